@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from fd_advisor.adapters.tables.limits import (
     LARGEST_FILE,
@@ -118,6 +120,21 @@ def test_workbook_cells_read_as_they_are_shown():
     assert cells(saved(workbook)) == [["7.25%", "7%", "7.25", "0.05", "444", "0.3", "2031-03-17"]]
 
 
+@pytest.mark.parametrize(
+    ("text", "raised", "shown"), [("7.2", "1", "7.2"), ("7.2", "1,2", "7.2"), ("1", "st", "1st")]
+)
+def test_a_raised_footnote_mark_does_not_join_a_figure(text, raised, shown):
+    rich = CellRichText(text, TextBlock(InlineFont(vertAlign="superscript"), raised))
+    inline = saved(workbook_of([rich, "2"]))
+    runs = f'<r><t>{text}</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>{raised}</t></r>'
+    strings = f"<sst><si>{runs}<rPh><t>guide</t></rPh></si><si><t>2</t></si></sst>".encode()
+    sheet = b'<worksheet><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row></worksheet>'
+    shared = edited(
+        edited(inline, "xl/sharedStrings.xml", lambda _: strings), SHEET, lambda _: sheet
+    )
+    assert cells(inline) == cells(shared) == [[shown, "2"]]
+
+
 def test_a_failed_formula_is_not_an_empty_cell():
     assert cells(saved(workbook_of(["#DIV/0!", "=1+1"]))) == [["#DIV/0!", "#UNCALCULATED"]]
 
@@ -138,6 +155,7 @@ def test_merged_cells_sheets_and_row_numbers():
         pytest.param("xl/padding", lambda _: bytes(LARGEST_UNPACKED + 1), id="unpacks to more"),
         pytest.param(SHEET, lambda xml: xml.replace(b"A1:A1", b"A1:XFD1048576"), id="declared"),
         pytest.param(SHEET, lambda xml: xml.replace(b'r="A1"', b'r="XFD999999"'), id="far cell"),
+        pytest.param(SHEET, lambda xml: xml.replace(b"</row>", b"<c/>" * 210_000), id="blanks"),
         pytest.param(
             "xl/sharedStrings.xml", lambda _: b'<sst uniqueCount="999999999999"/>', id="strings"
         ),
@@ -145,7 +163,7 @@ def test_merged_cells_sheets_and_row_numbers():
 )
 def test_a_costly_workbook_is_refused_before_it_is_loaded(part, change):
     with pytest.raises(FileTooLarge):
-        cells(edited(saved(workbook_of([1])), part, change))
+        cells(edited(saved(workbook_of([1])), part, change), most_cells=1000)
 
 
 def test_a_damaged_workbook_is_refused():

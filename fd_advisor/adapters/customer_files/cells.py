@@ -11,7 +11,7 @@ from fd_advisor.adapters.customer_files.dates import Dates
 from fd_advisor.adapters.customer_files.header import Heading
 from fd_advisor.adapters.customer_files.numbers import Numbers, currency_of, read_rate
 from fd_advisor.adapters.customer_files.statement import PAN, BadValue
-from fd_advisor.adapters.tables.table import StoredNumber
+from fd_advisor.adapters.tables.table import EXCEL_DIGITS, StoredNumber
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.messages.customer_imports import FileChoices
@@ -23,7 +23,6 @@ _IDENTIFIER = re.compile(IDENTIFIER_PATTERN)
 _MANGLED = re.compile(
     r"[0-9][.,][0-9]+e\+?[0-9]+|[0-9]+e\+[0-9]+|[0-9]+\.0+|[0-9]{4}-[0-9]{2}-[0-9]{2}", re.I
 )
-_EXCEL_DIGITS = 15
 _TENURE = re.compile(
     r"(?:([0-9]{1,3})(?:years?|yrs?|y))?(?:([0-9]{1,4})(?:months?|mths?|mos?|m))?"
     r"(?:([0-9]{1,5})(?:days?|d))?"
@@ -36,7 +35,7 @@ _DECLARED = words.yes_or_no("declared_years", "15g, 15h, submitted, on file", "n
 def as_exported(text: str) -> str:
     """An id or an account number, unless a spreadsheet has taken it for a number."""
     too_long = isinstance(text, StoredNumber) and (
-        len(text.lstrip("0")) > _EXCEL_DIGITS or "." in text
+        len(text.lstrip("0")) > EXCEL_DIGITS or "." in text
     )
     if too_long or _MANGLED.fullmatch(text):
         raise BadValue(

@@ -5,13 +5,12 @@ import re
 from datetime import date, timedelta
 
 from fd_advisor.adapters.customer_files.statement import BadValue
-from fd_advisor.adapters.tables.table import StoredDate
+from fd_advisor.adapters.tables.table import EXCEL_EPOCH, StoredDate
 from fd_advisor.messages.customer_imports import DateOrder
 
 OLDEST_AGE = 120
 _OLDEST_LIKELY_AGE = 105
 _FURTHEST_YEARS_AHEAD = 40
-_EXCEL_EPOCH = date(1899, 12, 30)
 _NAMES = (
     "january february march april may june july august september october november december".split()  # noqa: SIM905
 )
@@ -58,7 +57,7 @@ class Dates:
 
     def _read(self, text: str) -> date:
         if re.fullmatch(r"[1-9][0-9]{4}(\.[0-9]+)?", text):
-            return _EXCEL_EPOCH + timedelta(int(text[:5]))
+            return EXCEL_EPOCH + timedelta(int(text[:5]))
         if re.fullmatch(r"[0-9]{8}", text):
             # No month is 19 or 20, so the year's place is certain.
             cuts = (2, 4) if text[4:6] in ("19", "20") else (4, 6)

@@ -21,8 +21,8 @@ from fd_advisor.adapters.customer_files.statement import (
     without_pans,
 )
 from fd_advisor.adapters.tables.limits import MEGABYTE, FileTooLarge, check_size
-from fd_advisor.adapters.tables.stream import OnProgress, stream_tables
-from fd_advisor.adapters.tables.table import Row, column_letter
+from fd_advisor.adapters.tables.reader import stream_tables
+from fd_advisor.adapters.tables.table import OnProgress, Row, column_letter
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.messages.customer_imports import FileChoices
 

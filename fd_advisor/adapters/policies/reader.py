@@ -7,11 +7,15 @@ from fd_advisor.adapters.policies.blocks import Block
 from fd_advisor.adapters.policies.clauses import check_length, split_into_clauses
 from fd_advisor.adapters.policies.errors import EncryptedPolicy, UnreadablePolicy
 from fd_advisor.adapters.tables.limits import check_size
-from fd_advisor.adapters.tables.text import NotText, decode_text
+from fd_advisor.adapters.tables.text import (
+    OLD_OFFICE_SIGNATURE,
+    ZIP_SIGNATURE,
+    NotText,
+    decode_text,
+)
 from fd_advisor.advice.sources.policy import Policy
 
 _PDF = re.compile(rb"^(?:\xef\xbb\xbf)?%PDF-\d", re.MULTILINE)
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OTHER_MARKUP = re.compile(
     r"\s*(?:\{\\rtf|<!doctype html|<html|<\?xml|MIME-Version:)", re.IGNORECASE
 )
@@ -25,7 +29,7 @@ def read_policy(content: bytes, name: str) -> Policy:
 
 def _blocks(content: bytes, name: str) -> Iterable[Block]:
     # Each format's library is slow to import, so only the one in hand is.
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP_SIGNATURE):
         from fd_advisor.adapters.policies.word import word_blocks
 
         return word_blocks(content, name)
@@ -33,7 +37,7 @@ def _blocks(content: bytes, name: str) -> Iterable[Block]:
         from fd_advisor.adapters.policies.pdf import pdf_blocks
 
         return pdf_blocks(content, name)
-    if content.startswith(_OLD_OFFICE):
+    if content.startswith(OLD_OFFICE_SIGNATURE):
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise EncryptedPolicy(f"{name} has a password. Save a copy without one.")
         raise UnreadablePolicy(f"{name} is in an old Office format, such as .doc. {_FORMATS}")

@@ -7,7 +7,7 @@ from itertools import count
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from fd_advisor.adapters.tables.limits import FileTooLarge, UnreadableFile, check_cells
-from fd_advisor.adapters.tables.table import Row, Table, make_row, tidy
+from fd_advisor.adapters.tables.table import Row, Table, tidy, trimmed
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {"p", "div", "li", "section", "caption", "tr", "td", "th", "dt", "dd"} | _HEADINGS
@@ -115,7 +115,7 @@ def _rows(
                         cells[covered] = text
         for cells in grid:
             texts = [cells.get(column, "") for column in range(max(cells, default=-1) + 1)]
-            rows.append(make_row(next(numbers), texts))
+            rows.append(trimmed(Row(next(numbers), tuple(texts))))
     return tuple(row for row in rows if row.cells)
 
 

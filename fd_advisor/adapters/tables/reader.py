@@ -1,11 +1,15 @@
-"""A file's bytes to its tables. The content decides the format, since names often lie."""
+"""A file's bytes to its tables. The content decides the format, since names often lie.
+
+The workbook and HTML readers load only when needed, to keep commands quick to start.
+"""
 
 import re
+from collections.abc import Iterator
 
-from fd_advisor.adapters.tables.delimited import read_delimited
+from fd_advisor.adapters.tables.delimited import read_delimited, stream_delimited
 from fd_advisor.adapters.tables.limits import MOST_CELLS, UnreadableFile, check_size
-from fd_advisor.adapters.tables.table import Table
-from fd_advisor.adapters.tables.text import NotText, decode_text
+from fd_advisor.adapters.tables.table import OnProgress, RowStream, Table
+from fd_advisor.adapters.tables.text import ZIP_SIGNATURE, NotText, decode_text
 
 _FORMATS = "Save it as CSV, XLSX or HTML."
 
@@ -19,25 +23,37 @@ def read_tables(content: bytes, name: str, *, most_cells: int = MOST_CELLS) -> t
     return tables
 
 
-def text_of(content: bytes, name: str) -> str:
+def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterator[RowStream]:
+    """For a long file. Read each table before asking for the next. The caller limits the size."""
+    if content.startswith(ZIP_SIGNATURE):
+        from fd_advisor.adapters.tables.workbook import stream_workbook
+
+        yield from stream_workbook(content, name, on_progress)
+    elif _is_page(text := _text_of(content, name)):
+        for number, table in enumerate(read_tables(content, name), 1):
+            yield RowStream(iter(table.rows), f"Table {number}")
+    else:
+        yield RowStream(stream_delimited(text, name, on_progress))
+
+
+def _text_of(content: bytes, name: str) -> str:
     try:
         return decode_text(content)
     except NotText as error:
         raise NotText(f"{name} cannot be read. {error.message} {_FORMATS}") from None
 
 
-def is_page(text: str) -> bool:
+def _is_page(text: str) -> bool:
     return bool(re.match(r"\s*<[!?a-zA-Z]", text) or re.search(r"</table\s*>", text, re.I))
 
 
 def _read(content: bytes, name: str, most_cells: int) -> list[Table]:
-    # The workbook and HTML libraries load only when needed, to keep commands quick to start.
-    if content.startswith(b"PK\x03\x04"):
+    if content.startswith(ZIP_SIGNATURE):
         from fd_advisor.adapters.tables.workbook import read_workbook
 
         return read_workbook(content, name, most_cells)
-    text = text_of(content, name)
-    if is_page(text):
+    text = _text_of(content, name)
+    if _is_page(text):
         from fd_advisor.adapters.tables.page import read_page
 
         return read_page(text, name, most_cells)

@@ -1,7 +1,15 @@
 """A table as its reader sees it: numbered rows of text."""
 
 import re
+from collections.abc import Callable, Iterator
+from datetime import date
 from typing import NamedTuple
+
+EXCEL_DIGITS = 15
+EXCEL_EPOCH = date(1899, 12, 30)
+
+OnProgress = Callable[[int, int], object]
+"""Told how much is done, and of how much."""
 
 # A joiner stays after a letter that is not Latin, since it changes how an Indian name is spelled.
 _INVISIBLE = re.compile(
@@ -44,16 +52,26 @@ class Table(NamedTuple):
     """On a page, the lines after the table, up to the next heading or table."""
 
 
+class RowStream(NamedTuple):
+    """A table whose rows are read as they are asked for."""
+
+    rows: Iterator[Row]
+    """A line of text keeps its empty last cells, so that a stray delimiter shows."""
+    sheet: str = ""
+    hidden: bool = False
+
+
 def tidy(text: str) -> str:
     """On one line, with single plain spaces."""
     return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
 
 
-def make_row(number: int, cells: list[str]) -> Row:
-    texts = [tidy(cell) if cell else cell for cell in cells]
+def trimmed(row: Row) -> Row:
+    """Up to its last cell with text, and all of them plain strings."""
+    texts = list(map(str, row.cells))
     while texts and not texts[-1]:
         texts.pop()
-    return Row(number, tuple(texts))
+    return Row(row.number, tuple(texts))
 
 
 def column_letter(column: int) -> str:

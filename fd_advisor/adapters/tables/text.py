@@ -5,6 +5,9 @@ import re
 
 from fd_advisor.adapters.tables.limits import UnreadableFile
 
+ZIP_SIGNATURE = b"PK\x03\x04"
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,8 +21,8 @@ _SIGNATURES = {
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
     b"GIF89a": "an image",
-    b"PK\x03\x04": "a ZIP archive or an Office document",
-    b"\xd0\xcf\x11\xe0": "an older or password-protected Office document",
+    ZIP_SIGNATURE: "a ZIP archive or an Office document",
+    OLD_OFFICE_SIGNATURE: "an older or password-protected Office document",
     b"\x1f\x8b": "a gzip archive",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")

@@ -29,7 +29,18 @@ _BUILT_IN_FORMATS = {"9": "0%", "10": "0%"} | {
 # A % or a d that is quoted or escaped is only printed, and does not change the number.
 _NOT_A_CODE = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 _ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
+_FOOTNOTE_MARK = re.compile(r" ?[0-9]{1,2}(?:, ?[0-9]{1,2})* ?")
+_DIMENSION = re.compile(rb"""dimension\s+ref=["'][A-Z0-9]+:([A-Z]{1,7})(\d{1,10})["']""")
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})["']""")
+_SIGNS_OF_DAMAGE = (
+    BadZipFile,
+    expat.ExpatError,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    ArithmeticError,
+)
 
 
 class Look(NamedTuple):
@@ -46,7 +57,7 @@ class Merge(NamedTuple):
     columns: range
 
 
-def damaged(name: str) -> UnreadableFile:
+def _damaged(name: str) -> UnreadableFile:
     return UnreadableFile(f"{name} is a damaged workbook. Open it and save it again as XLSX.")
 
 
@@ -54,10 +65,8 @@ def damaged(name: str) -> UnreadableFile:
 def naming_damage(name: str) -> Iterator[None]:
     try:
         yield
-    except (BadZipFile, expat.ExpatError, zlib.error, EOFError):
-        raise damaged(name) from None
-    except (LookupError, ValueError, ArithmeticError):
-        raise damaged(name) from None
+    except _SIGNS_OF_DAMAGE:
+        raise _damaged(name) from None
     except RuntimeError:  # zipfile's word for a password or an unknown compression
         raise UnreadableFile(f"{name} is a locked or unusual archive. Save it as XLSX.") from None
 
@@ -68,26 +77,49 @@ def cell_text(text: str) -> str:
     return tidy(text)
 
 
+class RichText:
+    """Gathers the runs of one string, each of which has its own type style."""
+
+    def __init__(self) -> None:
+        self._runs: list[str] = []
+        self._is_raised = self._is_pronunciation = False
+
+    def start(self, tag: str, attributes: Attributes) -> None:
+        if tag == "vertAlign":
+            self._is_raised = attributes.get("val") == "superscript"
+        elif tag == "rPh":
+            self._is_pronunciation = True
+
+    def add(self, run: str) -> None:
+        if self._is_raised and _FOOTNOTE_MARK.fullmatch(run):
+            self._runs.append(" ")  # a raised 1 after 7.2 is a footnote mark, not a digit
+        elif not self._is_pronunciation:
+            self._runs.append(run)
+        self._is_raised = self._is_pronunciation = False
+
+    def take(self) -> str:
+        text = cell_text("".join(self._runs))
+        self._runs.clear()
+        return text
+
+
 class Parts:
     def __init__(self, content: bytes, name: str, largest_unpacked: int) -> None:
-        self.name, self._largest = name, largest_unpacked
+        self.name = name
         self._archive = archive = ZipFile(io.BytesIO(content))
         self._parts = {
             part.filename.lower().replace("\\", "/"): part for part in archive.infolist()
         }
         if "xl/workbook.xml" not in self._parts:
             raise UnreadableFile(f"{name} is not an XLSX workbook. Save it as XLSX or CSV.")
-        self.check_unpacked(sum(part.file_size for part in archive.infolist()))
-
-    def check_unpacked(self, size: int) -> None:
-        if size > self._largest:
-            limit = self._largest // MEGABYTE
-            raise FileTooLarge(f"{self.name} unpacks to more than the limit of {limit} MB.")
+        if sum(part.file_size for part in archive.infolist()) > largest_unpacked:
+            limit = largest_unpacked // MEGABYTE
+            raise FileTooLarge(f"{name} unpacks to more than the limit of {limit} MB.")
 
     def check_sizes_are_true(self) -> None:
         """zipfile stops at the declared size, so a part that understates it fails its checksum."""
         if len(self._parts) != len(self._archive.infolist()) or self._archive.testzip():
-            raise damaged(self.name)
+            raise _damaged(self.name)
 
     def size(self, part: str) -> int:
         return self._parts[part.lower()].file_size
@@ -127,28 +159,34 @@ class Parts:
     def shared_strings(self) -> list[str]:
         strings: list[str] = []
         pieces: list[str] = []
-        kept = before_last = 0
+        string = RichText()
 
         def start(tag: str, attributes: Attributes) -> None:
-            del pieces[kept:]
+            pieces.clear()
+            string.start(tag.rpartition(":")[2], attributes)
             if "uniqueCount" in attributes:
                 check_cells(int(attributes["uniqueCount"]), MOST_CELLS, self.name)
 
         def end(tag: str) -> None:
-            nonlocal kept, before_last
             tag = tag.rpartition(":")[2]
             if tag == "t":
-                before_last, kept = kept, len(pieces)
-            elif tag == "rPh":  # A guide to pronunciation, which is not part of the text.
-                kept = before_last
+                string.add("".join(pieces))
             elif tag == "si":
-                strings.append("".join(pieces[:kept]))
-                kept = 0
+                strings.append(string.take())
 
         if "xl/sharedstrings.xml" in self._parts:
             for _ in self.parse("xl/sharedStrings.xml", start, end, pieces.append):
                 check_cells(len(strings), MOST_CELLS, self.name)
         return strings
+
+    def count_elements(self, part: str) -> int:
+        """A quick pass, which also refuses a sheet that declares more cells than any may have."""
+        elements = 0
+        for piece in self._pieces(part):
+            if not elements and (corner := _DIMENSION.search(piece)):
+                check_cells((_index(corner[1]) + 1) * int(corner[2]), MOST_CELLS, self.name)
+            elements += piece.count(b"<") - piece.count(b"</")
+        return elements
 
     def merges(self, part: str) -> list[Merge]:
         """They are listed after the rows, so they take a quick pass of their own."""
@@ -175,7 +213,7 @@ class Parts:
         """Pauses after each piece, with the number of bytes read."""
 
         def refuse_doctype(*_: object) -> None:
-            raise damaged(self.name)
+            raise _damaged(self.name)
 
         parser = expat.ParserCreate()
         parser.buffer_text = True

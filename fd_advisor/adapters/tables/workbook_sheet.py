@@ -1,54 +1,28 @@
-"""A long workbook's rows in one pass.
-
-calamine holds a whole sheet at once, and hides the formats that give an id its leading zeros.
-"""
+"""One sheet's XML to rows, with each cell as its owner sees it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
 
-from fd_advisor.adapters.tables.limits import MEGABYTE, FileTooLarge
-from fd_advisor.adapters.tables.table import Row, StoredDate, StoredNumber, column_index
-from fd_advisor.adapters.tables.workbook_parts import (
-    Attributes,
-    Look,
-    Merge,
-    Parts,
-    cell_text,
-    naming_damage,
+from fd_advisor.adapters.tables.limits import FileTooLarge
+from fd_advisor.adapters.tables.table import (
+    EXCEL_DIGITS,
+    Row,
+    StoredDate,
+    StoredNumber,
+    column_index,
 )
+from fd_advisor.adapters.tables.workbook_parts import Attributes, Look, Merge, RichText, cell_text
 
-_LARGEST_UNPACKED = 400 * MEGABYTE
 _MOST_COLUMNS = 1000
-_EXCEL_DIGITS = 15
 _PLAIN = Look()
 _column_of = cache(column_index)
 
 
-def stream_workbook(
-    content: bytes, name: str, on_progress: Callable[[int, int], object]
-) -> Iterator[tuple[Iterator[Row], str, bool]]:
-    """Each sheet's rows, its name, and whether it is hidden."""
+class SheetReader:
+    """Takes a parser's events. Its text goes into `pieces`, and whole rows come out in `rows`."""
 
-    def rows_of(part: str) -> Iterator[Row]:
-        with naming_damage(name):
-            sheet = _Sheet(name, strings, looks, epoch, parts.merges(part))
-            for done in parts.parse(part, sheet.start, sheet.end, sheet.pieces.append):
-                on_progress(done, parts.size(part))
-                yield from sheet.rows
-                sheet.rows.clear()
-
-    with naming_damage(name):
-        parts = Parts(content, name, _LARGEST_UNPACKED)
-        strings, looks = [cell_text(text) for text in parts.shared_strings()], parts.looks()
-        epoch = date(1904, 1, 1) if parts.counts_from_1904() else date(1899, 12, 30)
-        for title, part, hidden in parts.sheets():
-            yield rows_of(part), title, hidden
-
-
-class _Sheet:
     def __init__(
         self,
         name: str,
@@ -66,7 +40,8 @@ class _Sheet:
         self._open_merges: list[tuple[Merge, str]] = []
         self._cells: list[str] = []
         self._attributes: Attributes = {}
-        self._value = self._before_last_run = ""
+        self._value = ""
+        self._inline = RichText()
         self._has_formula = False
         self._number = self._column = 0
 
@@ -79,6 +54,8 @@ class _Sheet:
         elif tag == "row":
             self._number = int(attributes.get("r", self._number + 1))
             self._cells, self._column = [], -1
+        elif tag != "v":
+            self._inline.start(tag, attributes)
 
     def end(self, tag: str) -> None:
         if ":" in tag:
@@ -88,11 +65,12 @@ class _Sheet:
             self._column = _column_of(address.rstrip("0123456789")) if address else self._column + 1
             if text := self._text():
                 self._put(self._column, text)
-        elif tag == "v" or tag == "t":
-            self._before_last_run = self._value
-            self._value += "".join(self.pieces)
-        elif tag == "rPh":
-            self._value = self._before_last_run
+        elif tag == "v":
+            self._value = "".join(self.pieces)
+        elif tag == "t":
+            self._inline.add("".join(self.pieces))
+        elif tag == "is":
+            self._value = self._inline.take()
         elif tag == "f":
             self._has_formula = True
         elif tag == "row":
@@ -110,12 +88,12 @@ class _Sheet:
             return self._shown(value, self._looks.get(self._attributes.get("s", "0"), _PLAIN))
         if kind == "b":
             return "TRUE" if value == "1" else "FALSE"
-        return cell_text(value)
+        return value if kind == "inlineStr" else cell_text(value)
 
     def _shown(self, value: str, look: Look) -> str:
         if not value.isdigit():
             # Any digits beyond Excel's 15 are binary noise, as in 7.000000000000001.
-            number = Decimal(f"{Decimal(value):.{_EXCEL_DIGITS}g}").normalize()
+            number = Decimal(f"{Decimal(value):.{EXCEL_DIGITS}g}").normalize()
             value = f"{number:f}" if abs(number.adjusted()) < 30 else str(number)
         if look.is_date and 0 < Decimal(value) < 1_000_000:
             return StoredDate(self._epoch + timedelta(int(Decimal(value))))
