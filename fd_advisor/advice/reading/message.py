@@ -9,11 +9,7 @@ from fd_advisor.advice.reading import roles
 from fd_advisor.advice.reading.bare_numbers import account_for, last_guess
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.numerals import Tokens
-from fd_advisor.advice.reading.quantities import (
-    Kind,
-    Quantity,
-    find_quantities,
-)
+from fd_advisor.advice.reading.quantities import Kind, Quantity, find_quantities
 from fd_advisor.advice.reading.roles import ADULT_AGES, AGE_ROLES, Role, RoleTable
 from fd_advisor.advice.reading.shared_units import share_units
 from fd_advisor.advice.reading.tokens import tokenize

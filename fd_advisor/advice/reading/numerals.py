@@ -33,6 +33,10 @@ _HINDI = {word: Decimal(n) for word, n in (pair.split("=") for pair in _HINDI_NU
 _HINDI_FRACTIONS = {"sadhe": HALF, "saade": HALF, "sade": HALF, "saadhe": HALF}
 _HINDI_FRACTIONS |= {"sawa": HALF / 2, "paune": -HALF / 2}
 
+_QUARTERS = {"a quarter": HALF / 2, "one quarter": HALF / 2, "three quarter": 3 * HALF / 2}
+# After any other word it is a noun: "at this point five lakh".
+_BEFORE_A_BARE_POINT = word_set(". , for of or vs have put invest deposit INR USD")
+
 _DIGITS = re.compile(r"[\d,]*\.?\d+")
 _INDIAN_GROUPING = re.compile(r",\d\d,")
 # Anything larger is just as absurd, and would overflow Decimal's precision.
@@ -69,6 +73,14 @@ def is_unit(token: str) -> bool:
     return token in TIME_UNITS or token in SCALES or token in ("%", "hundred")
 
 
+def added_fraction(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
+    """The "and a half" or "and a quarter" that starts here, and the position after it."""
+    for phrase, fraction in {"a half": HALF, **_QUARTERS}.items():
+        if tokens.has(at, f"and {phrase}"):
+            return fraction, at + 3
+    return None
+
+
 def read_numeral(tokens: Tokens, start: int) -> Numeral | None:
     if not (first := _below_a_thousand(tokens, start)):
         return None
@@ -81,8 +93,10 @@ def read_numeral(tokens: Tokens, start: int) -> Numeral | None:
     value, at = value * scale, at + 1
     if SCALES.get(tokens.at(at), 0) > scale:  # "two thousand crore"
         return Numeral(min(value * SCALES[tokens[at]], _CEILING), at + 1, largest, True)
-    if tokens.has(at, "and a half"):
-        value, at = value + scale * HALF, at + 3
+    added = added_fraction(tokens, at)
+    # In "5 lakh and a quarter" alone, the quarter may be the tenure.
+    if added and (added[0] == HALF or tokens.at(added[1]) in ("for", "INR", "USD")):
+        value, at = value + scale * added[0], added[1]
     while smaller := _smaller_part(tokens, at, scale):
         value, at, scale = value + smaller.value, smaller.end, smaller.scale
     return Numeral(min(value, _CEILING), at, largest, indian)
@@ -115,12 +129,39 @@ def _below_a_thousand(tokens: Tokens, start: int) -> tuple[Decimal, int] | None:
         # "five hundred, two years" with its comma left out is not 502 years.
         if rest and tokens.at(rest[1]) not in ("year", "month"):
             value, at = value + rest[0], rest[1]
-    if tokens.at(at) == "point" and (digit := _ENGLISH.get(tokens.at(at + 1), 10)) < 10:
-        value, at = value + Decimal(digit) / 10, at + 2
-    for half in ("and a half", "and half"):
-        if tokens.has(at, half) and tokens.at(at + len(half.split())) != "for":
-            return value + HALF, at + len(half.split())
+    is_mixed = not is_digits(tokens[start]) and is_digits(tokens.at(at + 1))  # At one point 5 lakh.
+    if not is_mixed and (decimals := _decimals(tokens, at)):
+        value, at = value + decimals[0], decimals[1]
+    added = (HALF, at + 2) if tokens.has(at, "and half") else added_fraction(tokens, at)
+    if added and tokens.at(added[1]) != "for":
+        return value + added[0], added[1]
     return value, at
+
+
+def _decimals(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
+    """As in "point five", "point two five", "point seventy five" and "point 25"."""
+    if tokens.at(at) != "point":
+        return None
+    if tokens.at(at + 1).isdigit():
+        return Decimal(f"0.{tokens[at + 1]}"), at + 2
+    digits, at = "", at + 1
+    while spoken := _english(tokens, at):
+        digits, at = f"{digits}{spoken[0]}", spoken[1]
+    return (Decimal(f"0.{digits}"), at) if digits else None
+
+
+def _part_of_a_unit(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
+    """As in "half a lakh" and "three quarters of a million". The position is the unit's."""
+    for phrase, fraction in {"half": HALF, "quarter": HALF / 2, **_QUARTERS}.items():
+        if tokens.has(at, phrase):
+            unit = at + len(phrase.split())
+            unit += tokens.at(unit) == "of"
+            unit += tokens.at(unit) in ("a", "an")
+            return (fraction, unit) if is_unit(tokens.at(unit)) else None
+    if tokens.at(at) == "paune" and is_unit(tokens.at(at + 1)):
+        return 3 * HALF / 2, at + 1
+    decimals = tokens.at(at - 1) in _BEFORE_A_BARE_POINT and _decimals(tokens, at)
+    return decimals if decimals and is_unit(tokens.at(decimals[1])) else None
 
 
 def _single(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
@@ -130,11 +171,8 @@ def _single(tokens: Tokens, at: int) -> tuple[Decimal, int] | None:
     if word in _HINDI_FRACTIONS and (following in _HINDI or following.isdigit()):
         whole = _HINDI.get(following) or min(Decimal(following), _CEILING)
         return whole + _HINDI_FRACTIONS[word], at + 2
-    if word in ("half", "quarter"):
-        unit = at + 1 + (following == "of")
-        unit += tokens.at(unit) in ("a", "an")
-        fraction = HALF if word == "half" else HALF / 2
-        return (fraction, unit) if is_unit(tokens.at(unit)) else None
+    if part := _part_of_a_unit(tokens, at):
+        return part
     if word in ("a", "an"):
         return (Decimal(1), at + 1) if is_unit(following) and len(following) > 1 else None
     if word in _HINDI:
@@ -157,7 +195,7 @@ def _is_counting(tokens: Tokens, at: int) -> bool:
     following, then = tokens.at(at + 1), tokens.at(at + 2)
     if following == "part" and tokens[at] in _HINDI:
         return True
-    if is_unit(following) or following == "point" or tokens.has(at + 1, "and a half"):
+    if is_unit(following) or following == "point" or added_fraction(tokens, at + 1):
         return True
     if tokens.at(at - 1) in ("or", "vs") and following == ".":
         return tokens.at(at - 2) in TIME_UNITS

@@ -1,21 +1,12 @@
 """Facts about the depositor: age, tax and kind of holder."""
 
-from decimal import Decimal
-
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.dates import When
+from fd_advisor.advice.reading.incomes import read_income, read_other_interest
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.roles import ADULT_AGES, EACH_MONTH
-from fd_advisor.advice.reading.said import (
-    Said,
-    distinct,
-    either,
-    is_money,
-    is_rate,
-    plain,
-    show_number,
-)
+from fd_advisor.advice.reading.roles import ADULT_AGES
+from fd_advisor.advice.reading.said import Said, distinct, either, is_rate, plain, show_number
 from fd_advisor.values import ZERO
 
 # No deposit pays this much, so an unexplained percentage from here up is a tax bracket.
@@ -82,7 +73,6 @@ _SOMEBODY_ELSE = Cues(f"""
     spouse|child deposit|MONEY; for|if my spouse; her|his MONEY|deposit|money|name; behalf
     spouse is ... she|he
 """)
-_ELSEWHERE = Cues("elsewhere; different|NUMBER bank; in another|other ,|.")
 _SINCE = Cues("turned _ PERIOD ago")
 
 
@@ -96,10 +86,8 @@ def read_person(message: Message, said: Said) -> None:
     _read_age(message, said)
     _read_birthday(message, said)
     _read_tax_rate(message, said)
-    _read_yearly_sum(message, said, "income", message.find("MONEY", "income"))
-    # The threshold for withholding is per bank, so interest earned elsewhere must not count.
-    if not message.says(_ELSEWHERE):
-        _read_yearly_sum(message, said, "other_interest", message.find("MONEY", "interest"))
+    read_income(message, said, is_anothers_deposit=is_about_somebody_else(message))
+    read_other_interest(message, said)
 
 
 def _read_age(message: Message, said: Said) -> None:
@@ -164,14 +152,3 @@ def _alternatives(message: Message, stated: list[Quantity]) -> list[Quantity]:
         for side in (-1, 1)
         if other.at + 2 * side in places and message.words[other.at + side] in ("or", "to")
     ]
-
-
-def _read_yearly_sum(message: Message, said: Said, name: str, sums: list[Quantity]) -> None:
-    """Several add up, as a pension and a salary do."""
-    yearly = [each.value * (12 if message.around(each, EACH_MONTH) else 1) for each in sums]
-    total = sum(yearly, Decimal(0))
-    if not all(map(is_money, [*yearly, total])):
-        what = "taxable income" if name == "income" else "interest from other deposits here"
-        said.doubt(f"That figure looks like a slip. What is your yearly {what}?", name)
-    elif sums:
-        said.note(name, plain(total))

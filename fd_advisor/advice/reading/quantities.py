@@ -7,7 +7,15 @@ from typing import Literal
 
 from fd_advisor.advice.reading.cues import Cues, word_set
 from fd_advisor.advice.reading.dates import When, read_date
-from fd_advisor.advice.reading.numerals import HALF, TIME_UNITS, Numeral, Tokens, read_numeral
+from fd_advisor.advice.reading.numerals import (
+    HALF,
+    TIME_UNITS,
+    Numeral,
+    Tokens,
+    added_fraction,
+    is_unit,
+    read_numeral,
+)
 from fd_advisor.advice.reading.roles import Role
 from fd_advisor.advice.reading.tokens import DEPOSIT_ID_MARK
 from fd_advisor.deposits.tenure import Tenure
@@ -93,8 +101,9 @@ def _frequency(tokens: Tokens, at: int, words: list[str]) -> str | None:
     """The "a month" of "9,000 a month" is no tenure."""
     if (
         tokens[at] == "a"
-        and tokens.at(at + 1) in ("month", "year")
+        and tokens.at(at + 1) in ("week", "month", "quarter", "year")
         and not tokens.has(at + 2, "from now")
+        and not is_unit(tokens.at(at + 2))
     ):
         return f"{tokens[at + 1]}ly" if words[-1] in _BEFORE_A_FREQUENCY else None
     return None
@@ -139,8 +148,10 @@ def _money(tokens: Tokens, numeral: Numeral, currency: str | None) -> tuple[Quan
 
 def _period(tokens: Tokens, value: Decimal, at: int, *, is_listing: bool) -> tuple[Quantity, int]:
     unit, at = TIME_UNITS[tokens[at]], at + 1
-    if tokens.has(at, "and a half"):
-        value, at = value + HALF, at + 3
+    added = added_fraction(tokens, at)
+    # "Compare a year and a quarter" names two periods.
+    if added and (added[0] == HALF or not is_listing):
+        value, at = value + added[0], added[1]
     period = Quantity("PERIOD", value, unit=unit, tenure=tenure_of(value, unit))
     while period.tenure and (rest := _remainder(tokens, at, unit, is_listing=is_listing)):
         more, unit, at = rest

@@ -116,7 +116,7 @@ MONEY = _table(f"""
     income: _ yearly|monthly|taxable|total|other|of* income !MONEY|is|for
     aside: {_COST}|deducted|spend {_IS} _ !for|PERIOD; _ was|got|is|have|been* deducted
     aside: _ ki|as|in|of? {_COST} !bracket|PERCENT|is|on|MONEY|free
-    aside: _ monthly|yearly !payout|interest|or|vs|income|get|how|compound
+    aside: _ weekly|monthly|yearly !payout|interest|or|vs|income|get|how|compound
     aside: i|we have|just|already* spent|lost|donated _; i|we have|just|already* paid _ !into|in
     aside: house|home|flat|plot|land|property|car is worth|valued at? _
     aside: _ is|still* outstanding|owed; owe _; was|were say ~ get _

@@ -64,7 +64,7 @@ _TIDYING = [
         r"(?<=\d) (?=000\b)": "",
         r"(?<![\d-])(\d\d?)-\1 (?=[a-z])": r"each of \1 ",  # Hindi: "2-2 lakh ki FD"
         r"(?<=\d) 1/2\b": ".5",
-        r"\b1/2(?= (?:a|lakh|cr))": "0.5",
+        r"\b1/2(?= (?:a|lakh|cr|year\b))": "0.5",
         # "62M, retired" opens with an age and a sex, unless it is a usual tenure.
         r"^(?:i am |im )?(?!30|36|48|60)([3-9]\d|2[5-9]) ?[mf]\b(?=[,.]| here)": r"age \1",
         r"\b([2-9]\d) ?(?:/ ?[mf]|male|female)\b": r"age \1",

@@ -125,6 +125,7 @@ PHRASES = _table(
     deposit = fixed deposit, time deposit, certificate of deposit
     monthly = per month, every month, each month, har month, / month, month ki, हर month
     yearly = per year, every year, each year, har year, / year, per annum, year on year
+    weekly = per week, every week, each week, / week
     quarterly = every quarter, per quarter, each quarter, every 3 month, every three month
     quarterly = har 3 month, har teen month, har quarter
     halfyearly = half yearly, semi yearly, every 6 month, every six month, twice a year
