@@ -96,6 +96,7 @@ def test_the_row_above_settles_a_missing_unit():
         "2 Years (30 months)",
         "3 years and 45 days",
         "1.3 months",
+        "1/2 year",
         "0 days",
         "60 years and above",
         "444",

@@ -10,6 +10,8 @@ _FOOTNOTE_MARKS = re.compile(r"[*#@^†‡§¹²³⁰⁴-⁹®™]|\[[0-9a-z]\]|
 _ENTITIES = {"&nbsp;": " ", "&lt;": "<", "&gt;": ">", "&amp;": "&"}
 _MARKUP = re.compile(r"<sup>[^<]{0,3}</sup>|</?(?:b|strong|i|em|p|br|span) ?/?>|&[a-z]{2,4};")
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
+# "1 1/2", or "11/2" where a copy has lost the space, but no part of a date such as 21/2/2031.
+_AND_A_HALF = re.compile(r"(?<![0-9/])([0-9]+) ?(?:½|1/2\b(?!/))")
 _RATE = re.compile(
     r"(?P<sign>[-+])? ?%? ?(?P<number>[0-9]{1,12}(?:[.,][0-9]{1,20})?|[.,][0-9]{1,20})"
     r"(?P<exponent>e[-+]0?[0-9])? ?"
@@ -42,7 +44,7 @@ def plain(text: str) -> str:
     """In lower case, without footnote marks, and with one kind of dash."""
     text = _MARKUP.sub(lambda found: _ENTITIES.get(found[0], " "), text)  # from a copied page
     text = _FOOTNOTE_MARKS.sub(" ", text.lower()).replace("_", " ")
-    text = re.sub(r"(?<=[0-9]) ?(½|1/2\b)", ".5", text)
+    text = _AND_A_HALF.sub(r"\1.5", text)
     text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
     text = text.replace("≤", "<=").replace("≥", ">=").replace("[", "(").replace("]", ")")
     return " ".join(text.split()).lstrip("'")

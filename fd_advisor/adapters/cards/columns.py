@@ -21,6 +21,7 @@ _AMOUNT_WORDS = re.compile(r"amount|\bamt|balance|minimum|\bmin\b|\bmax|tier|dep
 _PROCEEDS = re.compile(r"matur|earn(?:ed|ing)|value|return|payout|interest")
 _LOWER_END = re.compile(r"\b(?:from|min|minimum|start|lower)\b")
 _UPPER_END = re.compile(r"\b(?:to|upto|max|maximum|end|upper)\b")
+_DATE_WORDS = re.compile(r"(effective |start )?date|(effective|valid) from|effective|w\.?e\.?f\.?")
 _UNIT = re.compile(r"\b(day|month|year)s?\b")
 
 
@@ -114,9 +115,7 @@ def _kind(heading: str, cells: list[str], has_labels: bool) -> Kind:
     like_rates = any(read_figure(cell) and read_count(cell) is None for cell in said)
     if _SERIAL.fullmatch(leaf):
         return "filler"
-    if re.fullmatch(
-        r"(effective |start )?date|(effective|valid) from|effective|w\.?e\.?f\.?", leaf
-    ):
+    if _DATE_WORDS.fullmatch(leaf):
         return "date"
     if _holds_counts(heading, leaf, said, has_labels) and (_UNIT.search(leaf) or not like_rates):
         return "count"
@@ -137,7 +136,7 @@ def _kind(heading: str, cells: list[str], has_labels: bool) -> Kind:
 def _holds_counts(heading: str, leaf: str, cells: list[str], has_labels: bool) -> bool:
     if RATE_WORDS.search(leaf) or re.search("[0-9]|amount|amt|balance|deposit size", heading):
         return False
-    numbered = 2 * sum(bool(re.search("[0-9]", cell)) for cell in cells) >= len(cells)
+    numbered = _mostly_numbers(cells)
     if has_labels:
         return numbered and bool(_UNIT.search(heading) or TENURE_WORDS.fullmatch(leaf))
     return numbered and bool(TENURE_WORDS.search(heading) or TENURE_WORDS.search(leaf))
@@ -151,9 +150,12 @@ def _holds_amounts(heading: str, leaf: str, cells: list[str], like_rates: bool) 
     if re.search(r"rate|\broi\b|%", leaf):
         return False
     names_amounts = re.search(r"amount|amt|balance|deposit", leaf)
-    numbered = 2 * sum(bool(re.search("[0-9]", cell)) for cell in cells) >= len(cells)
     large = any(re.search("[0-9]{3}", cell) for cell in cells) and not like_rates
-    return numbered and bool(large or (names_amounts and not RATE_WORDS.search(leaf)))
+    return _mostly_numbers(cells) and bool(large or (names_amounts and not RATE_WORDS.search(leaf)))
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(bool(re.search("[0-9]", cell)) for cell in cells) >= len(cells)
 
 
 def _is_serial(headings: tuple[str, ...], cells: list[str]) -> bool:

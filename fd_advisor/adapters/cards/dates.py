@@ -15,9 +15,11 @@ _DATE = re.compile(
     r"(?<![0-9])(?:(?:19|20)[0-9]{2}[-/.][0-9]{1,2}[-/.][0-9]{1,2}"
     rf"|[0-9]{{1,2}}([-/.])[0-9]{{1,2}}\1{_YEAR}"
     rf"|{_DAY}[-/ ]?(?:of )?{_MONTH}[-/,.'’ ]{{0,3}}{_YEAR}"
+    rf"|(?:19|20)[0-9]{{2}}([-/.]){_MONTH}\2[0-9]{{1,2}}"
     rf"|\b{_MONTH}\.? ?{_DAY}[,'’ ]{{1,3}}{_YEAR})"
 )
 _LEAD_IN = re.compile(r"(?:w\.? ?e\.? ?f|effect|\bfrom|\bas (?:of|on|at))[^0-9]{0,25}$")
+_ANNOUNCED = re.compile(r"\b(?:w\.? ?e\.? ?f|effect(?:ive)? (?:from|date))[^0-9]{0,25}[0-9]")
 _END_DATE = re.compile(r"\b(?:till|until|up ?to|to|through|expires?|before)\W*$")
 
 
@@ -48,10 +50,15 @@ def effective_date(text: str, *, needs_lead_in: bool = True) -> StatedDate | Non
     return None
 
 
+def announces_date(text: str) -> bool:
+    return bool(_ANNOUNCED.search(plain(text)))
+
+
 def _readings(text: str) -> tuple[date, ...]:
     numbers = [int(digits) for digits in re.findall("[0-9]+", text)]
     if named := re.search("|".join(_MONTHS), text):
-        orders = [(numbers[1], _MONTHS.index(named[0]) + 1, numbers[0])]
+        day, year = numbers[::-1] if numbers[0] > 1000 else numbers
+        orders = [(year, _MONTHS.index(named[0]) + 1, day)]
     elif numbers[0] > 1000:
         orders = [(numbers[0], numbers[1], numbers[2])]
     else:

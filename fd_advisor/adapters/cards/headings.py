@@ -63,6 +63,7 @@ class Terms:
     amounts: AmountBand = ANY_AMOUNT
     resident: bool | None = None
     asides: frozenset[str] = frozenset()
+    """Reasons to leave the rates out, such as YIELDS."""
     dated: StatedDate | None = None
 
     def under(self, outer: "Terms") -> "Terms":

@@ -107,17 +107,17 @@ def read_offers(series: Series, labels: list[RowLabel], choices: CardChoices) ->
             continue
         found.offers += [
             Offer(
-                series,
-                line,
-                row.number,
-                label.text,
-                tenures,
-                terms.amounts,
-                scheme,
-                age or "general",
-                _rate(figure, factor),
-                over,
-                label.tenure.excluded if label.tenure else (),
+                series=series,
+                line=line,
+                row=row.number,
+                label=label.text,
+                tenures=tenures,
+                amounts=terms.amounts,
+                scheme=scheme,
+                age=age or "general",
+                rate=_rate(figure, factor),
+                over=over,
+                excluded=label.tenure.excluded if label.tenure else (),
             )
             for tenures in ranges or [ANY_TENURE]
         ]

@@ -24,16 +24,16 @@ from fd_advisor.deposits.rate_card import RateCard
 __all__ = ["CardChoices", "CardReading", "read_card"]
 
 # The largest bulk cards have about a thousand rates. Checks compare rates in pairs.
-MOST_CELLS = 100_000
-MOST_TEXT = 500_000
-MOST_RATES = 3_000
-MOST_COLUMNS = 200
-MOST_BANDS = 60
+_MOST_CELLS = 100_000
+_MOST_TEXT = 500_000
+_MOST_RATES = 3_000
+_MOST_COLUMNS = 200
+_MOST_BANDS = 60
 _NO_CHOICES = CardChoices()
 
 
 def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> CardReading:
-    tables = read_tables(content, name, most_cells=MOST_CELLS)
+    tables = read_tables(content, name, most_cells=_MOST_CELLS)
     selection = Selection(_candidates(_on_sheet(tables, choices.sheet), name, choices), choices)
     selection.by_headings()
     read = _read_columns(selection.chosen, choices)
@@ -45,8 +45,8 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
         found.offers += read[series].offers
         found.withheld += read[series].withheld
         found.problems += series.problems + read[series].problems
-    _check_limit(len(found.offers), MOST_RATES, "rates", name)
-    _check_limit(len({offer.amounts for offer in found.offers}), MOST_BANDS, "amount bands", name)
+    _check_limit(len(found.offers), _MOST_RATES, "rates", name)
+    _check_limit(len({offer.amounts for offer in found.offers}), _MOST_BANDS, "amount bands", name)
     read_notes(chosen, found)
     close_tiers(found)
     settle_shared_ends(found, choices.shared_ends)
@@ -84,16 +84,16 @@ def _on_sheet(tables: tuple[Table, ...], sheet: str | None) -> list[Table]:
 def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Series]:
     lines = [line for table in tables for line in table.above + table.below]
     lines += [cell for table in tables for row in table.rows for cell in set(row.cells)]
-    _check_limit(sum(map(len, lines)), MOST_TEXT, "characters of text", name)
-    _check_limit(sum(len(table.rows) for table in tables), MOST_RATES, "rows", name)
+    _check_limit(sum(map(len, lines)), _MOST_TEXT, "characters of text", name)
+    _check_limit(sum(len(table.rows) for table in tables), _MOST_RATES, "rows", name)
     candidates: list[Series] = []
     for table in tables:
         for block in find_blocks(table, choices.skip_rows):
             block.number = candidates[-1].block.number + 1 if candidates else 1
             on_sheet = (series for series in candidates if series.block.sheet == table.sheet)
             candidates += read_series(block, next(on_sheet, None))
-            _check_limit(len(candidates), MOST_COLUMNS, "columns of rates", name)
-    _check_limit(sum(len(series.block.rows) for series in candidates), MOST_RATES, "rates", name)
+            _check_limit(len(candidates), _MOST_COLUMNS, "columns of rates", name)
+    _check_limit(sum(len(series.block.rows) for series in candidates), _MOST_RATES, "rates", name)
     if not candidates:
         raise NoRateTable(
             f"{name} has no table of tenures and rates, with a heading such as "

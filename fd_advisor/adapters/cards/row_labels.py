@@ -110,9 +110,7 @@ def _read_row(
         terms = terms.under(_described_terms(row, described))
         wording, terms = _without_amounts(text, terms)
         wording = _AGES.sub(" ", plain(wording)) if terms.age else wording
-        if terms.scheme == "tax_saver" and not re.search(
-            r"\d", re.sub("80 ?[cC]", "", in_digits(wording))
-        ):
+        if terms.scheme == "tax_saver" and not _has_number(wording):
             wording, notes = _TAX_SAVER_TERM, [f"a tax saver is read as {_TAX_SAVER_TERM}"]
         if is_blank(wording):
             raise Unreadable("the tenure is missing")
@@ -122,6 +120,11 @@ def _read_row(
     if tenure.name and terms == Terms():
         notes.append(f"{quoted(tenure.name)} is read as a name")
     return RowLabel(text, terms, tenure._replace(notes=(*notes, *tenure.notes)))
+
+
+def _has_number(wording: str) -> bool:
+    """Apart from the section that gives a tax saver its name."""
+    return bool(re.search(r"\d", re.sub("80 ?c", "", in_digits(wording))))
 
 
 def _label_text(row: Row, source: tuple[Column, ...], unit: str | None) -> tuple[str, list[str]]:
@@ -155,9 +158,8 @@ def _label_text(row: Row, source: tuple[Column, ...], unit: str | None) -> tuple
         return f"{parts[0]} ({' '.join(parts[1:])})", []  # the same tenure in other units
     first, second = (try_tenure(part) for part in parts[:2])
     if first and second and not is_from_to and not first.ranges[0].is_special:
-        return parts[0], [f"{quoted(parts[1])} beside it is ignored"] * (
-            first.ranges != second.ranges
-        )
+        agree = first.ranges == second.ranges
+        return parts[0], [] if agree else [f"{quoted(parts[1])} beside it is ignored"]
     notes = [] if is_from_to else ["two columns are read as the ends of one range"]
     return " to ".join(reversed(parts) if ends[0].end == "upper" else parts), notes
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fd_advisor.adapters.cards.amount_bands import currencies_in, stated_scale
 from fd_advisor.adapters.cards.cells import plain, quoted, read_figure
 from fd_advisor.adapters.cards.columns import Column, read_columns
-from fd_advisor.adapters.cards.dates import effective_date
+from fd_advisor.adapters.cards.dates import announces_date, effective_date
 from fd_advisor.adapters.cards.headings import (
     ANY_AMOUNT,
     BULK,
@@ -106,6 +106,9 @@ def _title_terms(lines: list[Line], problems: list[Problem]) -> Terms:
     terms = Terms()
     for row, text in lines:
         dated = effective_date(text)
+        if dated is None and announces_date(text):
+            message = f"The date in {quoted(text)} cannot be read, so it is not used."
+            problems.append(Problem.warning(message, row))
         if is_sentence(text):
             terms = Terms(dated=dated).under(terms)
             continue

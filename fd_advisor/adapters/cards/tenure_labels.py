@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -86,6 +87,8 @@ def read_tenure(label: str, unit: str = "", previous: Tenure | None = None) -> T
     text = re.sub(r"\((s)\)", r"\1", text)
     if re.search(r"^(to\b|-)|(\bto|-)$", text.strip()):
         raise Unreadable("one of its ends is missing")
+    if fraction := re.search(r"(?<![0-9/])(?:1/[24]|3/4)(?= ?(?:y(?:ea)?r|month)\b)", text):
+        raise Unreadable(f"{fraction[0]} may be a fraction or two tenures")
     exceptions = [clause for clause in _EXCEPT.findall(text) if re.search("[0-9]", clause)]
     excluded = tuple(r for clause in exceptions for r in read_tenure(clause, unit).ranges)
     notes: list[str] = []
@@ -186,8 +189,6 @@ def _add_piece(symbols: str, quantities: list[_Quantity], piece: tuple[Decimal, 
 
 def _refuse_misspelling(names: list[str]) -> None:
     """Taken for a name, "Abve" would turn "Abve 1 year" into exactly one year."""
-    from difflib import get_close_matches
-
     for word in names:
         close = get_close_matches(word, _OPERATOR_WORDS, 1, 0.8)
         if close or word in ("not", "?", "%", "half", "hundred"):
