@@ -3,6 +3,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -135,6 +136,12 @@ def test_tracked_changes_links_and_hidden_text(document):
     ):
         paragraph._element.append(parse_xml(xml))
     assert clauses(document) == [("1.1", "", "The penalty is 1[3] point.")]
+
+
+def test_footnote_marks_raised_by_a_style_stay_apart(document):
+    document.styles.add_style("Mark", WD_STYLE_TYPE.CHARACTER).font.superscript = True
+    document.add_paragraph("1.1 The penalty is 0.5").add_run("1,2", "Mark")
+    assert clauses(document)[0][2] == "The penalty is 0.5[1,2]"
 
 
 def archive(**parts):

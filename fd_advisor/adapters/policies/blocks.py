@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 PICTURE = "[picture]"
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\u00ad(?!$)")
+_FOOTNOTE_MARK = re.compile(r"\d+|\d{1,2}(?:, ?\d{1,2})+")
+
+Runs = list[tuple[str, bool]]
+"""The pieces of a line, each with whether it is bold."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,12 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def bold_start(runs: Iterable[tuple[str, bool]]) -> str:
+def raised(text: str) -> str:
+    """Superscript text. A footnote's mark gets brackets, or it would join the figure before it."""
+    return f"[{text}]" if _FOOTNOTE_MARK.fullmatch(text) else text
+
+
+def bold_start(runs: Runs) -> str:
     """A number in plain type before a bold title counts as part of it."""
     start, any_bold = "", False
     for text, is_bold in runs:

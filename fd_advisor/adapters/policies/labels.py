@@ -21,7 +21,7 @@ _DIVISION = re.compile(
     r"(?P<id>(?-i:[IVX]{1,5}|[A-Z])|\d{1,2})\b[\s.:\-–—]*(?P<rest>.*)",
     re.IGNORECASE,
 )
-_LARGEST_SKIP = 3
+LARGEST_SKIP = 3
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def division_of(block: Block) -> Division | None:
     return Division(f"{kind} {match['id']}", match["rest"], kind not in ("Part", "Chapter"))
 
 
-def follows(previous: Label | None, label: Label, skip: int = _LARGEST_SKIP) -> bool:
+def follows(previous: Label | None, label: Label, skip: int = LARGEST_SKIP) -> bool:
     """Whether `label` could come next, allowing for a few deleted clauses."""
     before = previous.parts if previous else ()
     for place, part in enumerate(label.parts):

@@ -8,7 +8,15 @@ from html import unescape
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from fd_advisor.adapters.policies.blocks import PICTURE, Block, bold_start, table_row, tidy
+from fd_advisor.adapters.policies.blocks import (
+    PICTURE,
+    Block,
+    Runs,
+    bold_start,
+    raised,
+    table_row,
+    tidy,
+)
 
 # The reference rule would swallow a footnote such as "[^1]: Conditions".
 _PARSER = MarkdownIt("commonmark").enable("table").disable("reference")
@@ -22,9 +30,8 @@ _TAG = re.compile(
     r"(?:\s+[\w-]+=[^<>]*)?\s*/?>",
     re.IGNORECASE,
 )
+_SUPERSCRIPT = re.compile(r"<sup>([^<>]*)</sup>", re.IGNORECASE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
-
-Runs = list[tuple[str, bool]]
 
 
 @dataclass
@@ -43,6 +50,8 @@ class _List:
 
 def markdown_blocks(text: str) -> Iterator[Block]:
     text = _TIGHT_HEADING.sub(r"\1 ", _FRONT_MATTER.sub("", text))
+    # As an entity, the bracket cannot open a link.
+    text = _SUPERSCRIPT.sub(lambda found: raised(found[1]).replace("[", "&#91;"), text)
     source = text.split("\n")
     lists: list[_List] = []
     level, marker, in_table, opens_table = 0, "", False, False

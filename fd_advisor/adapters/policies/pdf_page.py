@@ -10,7 +10,7 @@ from typing import Any
 from pdfplumber.page import Page
 from pdfplumber.utils.text import extract_words
 
-from fd_advisor.adapters.policies.blocks import bold_start, tidy
+from fd_advisor.adapters.policies.blocks import bold_start, raised, tidy
 
 _BOLD = re.compile(r"bold|black|demi|heavy|cmbx", re.IGNORECASE)
 _SYMBOL_BULLET = re.compile(r"^(?:\(cid:\d+\)|[\ue000-\uf8ff])(?= |$)")
@@ -72,8 +72,8 @@ def _line(words: list[Item], column: int = 0) -> Line:
     runs, edge = [], words[0]["x0"]
     for word in words:
         text = word["text"]
-        if text.isdigit() and word["size"] < _RAISED * size:
-            text = f"[{text}]"  # a footnote's mark would join the figure before it
+        if word["size"] < _RAISED * size:
+            text = raised(text)
         space = " " if word["x0"] - edge > _WORD_GAP * size else ""
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         runs.append((space + text, bool(_BOLD.search(word["fontname"]))))
@@ -97,7 +97,9 @@ def _tables(page: Page, chars: list[Item]) -> tuple[list[Line], list[Item]]:
             chars = [char for char in chars if id(char) not in taken]
             cells = tuple(" ".join(_line(w).text for w in _word_lines(cell)) for cell in inside)
             left, top, right, bottom = row.bbox
-            rows.append(Line(" ".join(cells), left, right, top, bottom, 0, "", 0, cells, at == 0))
+            rows.append(
+                Line(" ".join(cells), left, right, top, bottom, cells=cells, opens_table=at == 0)
+            )
     return rows, chars
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from fd_advisor.adapters.policies.blocks import Block
-from fd_advisor.adapters.policies.labels import Label, division_of, follows, label_of
+from fd_advisor.adapters.policies.labels import LARGEST_SKIP, Label, division_of, follows, label_of
 
 _FULL_STOP = re.compile(r"""(?:[.:;?!]|; (?:and|or))["'”’)\]]*$""")
 _UNFINISHED = re.compile(
@@ -68,7 +68,7 @@ class _Numbering:
             return label.rest[:1].isupper() and not self._is_stray_figure(at, block, label)
         return self._plain_number_starts_a_clause(at, block, label)
 
-    def _follows(self, label: Label, skip: int = 3) -> bool:
+    def _follows(self, label: Label, skip: int = LARGEST_SKIP) -> bool:
         return follows(self.previous, label, skip) or (self.may_restart and follows(None, label, 1))
 
     def _is_expected(self, at: int, label: Label) -> bool:

@@ -11,7 +11,15 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.exceptions import OpcError
 from docx.oxml.parser import parse_xml
 
-from fd_advisor.adapters.policies.blocks import PICTURE, Block, bold_start, table_row, tidy
+from fd_advisor.adapters.policies.blocks import (
+    PICTURE,
+    Block,
+    Runs,
+    bold_start,
+    raised,
+    table_row,
+    tidy,
+)
 from fd_advisor.adapters.policies.errors import EncryptedPolicy, UnreadablePolicy
 from fd_advisor.adapters.policies.word_numbering import Element, Numbering, Styles, W, value
 from fd_advisor.adapters.tables.limits import LARGEST_UNPACKED, MEGABYTE, FileTooLarge
@@ -21,8 +29,6 @@ _OFF = (None, "0", "false", "off")
 _REMOVED = (f"{W}del", f"{W}moveFrom")
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _BODY_TEXT_LEVEL = 9
-
-Runs = list[tuple[str, bool]]
 
 
 def word_blocks(content: bytes, name: str) -> list[Block]:
@@ -112,17 +118,20 @@ class _Reader:
         return next((int(match[1]) + 1 for match in headings if match), 0)
 
     def _run(self, run: Element, paragraph_style: str | None) -> Runs:
-        def is_on(setting: str) -> bool:
-            own = self.styles.setting(run, value(run, "rPr", "rStyle"), "rPr", setting)
-            return (own or self.styles.setting(None, paragraph_style, "rPr", setting)) not in _OFF
+        def setting(name: str) -> str | None:
+            own = self.styles.setting(run, value(run, "rPr", "rStyle"), "rPr", name)
+            return own or self.styles.setting(None, paragraph_style, "rPr", name)
+
+        def is_on(name: str) -> bool:
+            return setting(name) not in _OFF
 
         text = "".join(self._text(child) for child in run)
         if not text or is_on("vanish"):
             return []
         if text.strip() and (is_on("strike") or is_on("dstrike")):
             text = f"[struck out: {text}]"
-        elif text.isdigit() and value(run, "rPr", "vertAlign") == "superscript":
-            text = f"[{text}]"  # or it would join the figure before it
+        elif setting("vertAlign") == "superscript":
+            text = raised(text)
         return [(text, is_on("b"))]
 
     def _text(self, child: Element) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"))
+_ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 _LEVELS = 9
 
 Element = Any
@@ -108,12 +108,10 @@ class Numbering:
         return self._lists[list_id].find(f"{W}lvlOverride[@{W}ilvl='{depth}']")
 
     def _level(self, list_id: str, depth: int) -> Element:
-        override, scheme = (
-            self._override(list_id, depth),
-            self._schemes.get(self._scheme_id(list_id)),
-        )
+        override = self._override(list_id, depth)
         if override is not None and (level := override.find(f"{W}lvl")) is not None:
             return level
+        scheme = self._schemes.get(self._scheme_id(list_id))
         return None if scheme is None else scheme.find(f"{W}lvl[@{W}ilvl='{depth}']")
 
 
@@ -126,7 +124,7 @@ def _formatted(count: int, kind: str) -> str:
         text = chr(ord("a") + (count - 1) % 26) * ((count - 1) // 26 + 1)
     elif kind.endswith("Roman") and 0 < count < 400:
         text = ""
-        for worth, letters in (*_ROMAN, (1, "i")):
+        for letters, worth in _ROMAN.items():
             times, count = divmod(count, worth)
             text += letters * times
     else:
