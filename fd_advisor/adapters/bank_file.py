@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from fd_advisor.adapters.cards.reader import CardChoices, CardReading, read_card
 from fd_advisor.adapters.policies.reader import read_policy
 from fd_advisor.adapters.tables.limits import read_file
-from fd_advisor.adapters.tables.text import decode_text
+from fd_advisor.adapters.tables.text import NotText, decode_text
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.advice.sources.policy import Policy
 from fd_advisor.errors import InvalidInput
@@ -72,7 +72,7 @@ def read_bank_folder(path: Path) -> BankBundle:
 
 def read_bank(name: str, open_file: Callable[[str], bytes]) -> BankBundle:
     """Reports the problems of all the cards and policies together."""
-    entries = _parse(decode_text(open_file(name)), name)
+    entries = _parse(open_file(name), name)
     problems: list[str] = []
     cards, policies = [], []
     for product in entries.products:
@@ -101,10 +101,13 @@ def read_bank(name: str, open_file: Callable[[str], bytes]) -> BankBundle:
     return BankBundle(Bank.model_validate_json(rules), tuple(cards), tuple(policies))
 
 
-def _parse(text: str, name: str) -> _BankFile:
+def _parse(content: bytes, name: str) -> _BankFile:
     try:
+        text = decode_text(content)
         # A TOML float stays as typed, so 0.10 never passes through binary.
         document = tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))
+    except NotText as error:
+        raise BankFileRefused(f"{name} is not a TOML file. {error.message}") from None
     except tomllib.TOMLDecodeError as error:
         raise BankFileRefused(f"{name} is not valid TOML: {error}.") from None
     try:

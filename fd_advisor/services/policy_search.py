@@ -44,7 +44,8 @@ class PolicySearch:
                 if results[-1].hits:
                     break
         # Each question's best clause comes before any question's second.
-        in_turn = (hit for rank in zip_longest(*(x.hits for x in results)) for hit in rank if hit)
+        ranked = (found.hits for found in results)
+        in_turn = (hit for rank in zip_longest(*ranked) for hit in rank if hit)
         ids = list(dict.fromkeys(f"policy:{hit.policy}:{hit.number}" for hit in in_turn))
         return PolicyAnswer(
             clauses=tuple(citation_for(each, sources) for each in ids[:_MOST_CLAUSES]),
@@ -64,9 +65,9 @@ class PolicySearch:
             try:
                 with self._record.database.reading() as connection:
                     sources = self._library.sources_now(connection)
-                published = sources.catalog.policies
+                published, today = sources.catalog.policies, sources.today
                 self._index.warm_up(
-                    [x for x in published if x is in_force(published, x.name, sources.today)]
+                    [each for each in published if each is in_force(published, each.name, today)]
                 )
             except BankNotSetUp:
                 continue

@@ -11,10 +11,11 @@ from fd_advisor.adapters.customer_files.header import (
     chosen_columns,
     find_header,
 )
-from fd_advisor.adapters.customer_files.rows import BLANKS, Fields, RowReader, chosen_codes
+from fd_advisor.adapters.customer_files.rows import BLANKS, RowReader, chosen_codes
 from fd_advisor.adapters.customer_files.statement import (
     BadValue,
     Entry,
+    Fields,
     ImportRefused,
     Statement,
     quoted,

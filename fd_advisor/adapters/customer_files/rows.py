@@ -1,17 +1,21 @@
 """One row's cells to the fields of a customer and a deposit."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fd_advisor.adapters.customer_files.cells import CellReader, CellReaders, tenure_of
 from fd_advisor.adapters.customer_files.columns import COLUMNS
 from fd_advisor.adapters.customer_files.header import Header, Heading
-from fd_advisor.adapters.customer_files.statement import BadValue, Findings, ImportRefused, quoted
+from fd_advisor.adapters.customer_files.statement import (
+    BadValue,
+    Fields,
+    Findings,
+    ImportRefused,
+    quoted,
+)
 from fd_advisor.adapters.customer_files.words import squeezed
 from fd_advisor.adapters.tables.table import Row
 from fd_advisor.values import ZERO
-
-Fields = dict[str, Any]
 
 
 def _in_any_case(*words: str) -> frozenset[str]:

@@ -11,6 +11,9 @@ MOST_PROBLEMS = 100
 _MOST_OF_A_KIND = 10
 _LONGEST_QUOTE = 60
 
+Fields = dict[str, Any]
+"""By field of Customer or Deposit."""
+
 
 class ImportRefused(InvalidInput):
     """Nothing was loaded."""
@@ -23,8 +26,8 @@ class BadValue(Exception):
 class Entry(NamedTuple):
     place: int | str
     """A row's number, or a path in a JSON body."""
-    stated: dict[str, Any]
-    """By field of Customer or Deposit. A field that is missing stays as it is on record."""
+    stated: Fields
+    """A field that is missing stays as it is on record."""
 
 
 def without_pans(text: str) -> str:
@@ -75,7 +78,7 @@ class Statement:
     deposits: dict[str, Entry] = field(default_factory=dict)
     unreadable_customers: set[str] = field(default_factory=set)
     """Already reported, so that their deposits need not complain of them again."""
-    blanks: dict[str, dict[str, Any]] = field(default_factory=dict)
+    blanks: dict[str, Fields] = field(default_factory=dict)
     """For "customer" and "deposit": what the file's empty cells would set, if they count."""
     blanks_clear: bool = False
     declaration_year: str | None = None

@@ -8,11 +8,9 @@ from pathlib import Path
 from fastembed import TextEmbedding
 from fastembed.common.model_description import ModelSource, PoolingType
 
-from fd_advisor.adapters.policy_index import DEFAULT_MODEL
+from fd_advisor.adapters.policy_index import DEFAULT_MODEL, Vector
 
 _REGISTRY_LOCK = threading.Lock()
-
-Vector = list[float]
 
 
 class Embedder:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy
 
+from fd_advisor.adapters.policy_index import Vector
 from fd_advisor.adapters.policy_index.documents import Document, Entry
 from fd_advisor.adapters.policy_index.vocabulary import Term, terms_of, terms_of_question
 
@@ -18,7 +19,6 @@ _SHORTHAND = re.compile(r"\b(?:fd|cd|td)(s?)\b", re.IGNORECASE)
 _LONGEST_QUESTION = 1000
 _PLAIN_WORD, _OWN_FIGURE = 0.5, 0.1
 
-Vector = list[float]
 Mode = Literal["hybrid", "keyword"]
 
 

@@ -13,14 +13,13 @@ from qdrant_client import QdrantClient, models
 from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException
 
+from fd_advisor.adapters.policy_index import Vector
 from fd_advisor.adapters.policy_index.documents import Document, Entry
 
 _CANDIDATES = 12
 _BATCH = 8
 _TIMEOUT_SECONDS = 3
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.5  # BM25's k1 and b
-
-Vector = list[float]
 
 
 class Model(Protocol):

@@ -1,16 +1,22 @@
 """One pass over a statement, comparing it with the record in batches."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.customer_files.statement import BadValue, Entry, Findings, Statement
+from fd_advisor.adapters.customer_files.statement import (
+    BadValue,
+    Entry,
+    Fields,
+    Findings,
+    Statement,
+)
 from fd_advisor.adapters.store import customer_batches as batches
+from fd_advisor.adapters.tables.table import OnProgress
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.services.customer_imports import merging
-from fd_advisor.services.customer_imports.merging import Fields
 from fd_advisor.services.customer_imports.plausibility import (
     Fault,
     customer_faults,
@@ -53,7 +59,7 @@ class Comparison:
         self,
         customer_ids: Sequence[str],
         deposit_ids: Sequence[str],
-        on_progress: Callable[[int, int], object],
+        on_progress: OnProgress,
     ) -> None:
         done = 0
         for compare, ids in ((self._customers, customer_ids), (self._deposits, deposit_ids)):

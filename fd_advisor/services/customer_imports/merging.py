@@ -1,15 +1,12 @@
 """What is stated, laid over what is on record."""
 
 from datetime import date, timedelta
-from typing import Any
 
-from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.adapters.customer_files.statement import BadValue, Fields
 from fd_advisor.advice.sources.bank import Bank, Product, UnknownProduct
 from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.values import Value
-
-Fields = dict[str, Any]
 
 DATE_SLACK = timedelta(4)
 """A maturity moved by a long weekend is still the same maturity."""
