@@ -1,11 +1,12 @@
 import json
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from qdrant_client import QdrantClient, models
@@ -149,27 +150,29 @@ def test_a_model_still_loading_leaves_search_by_keyword():
 
 def test_a_model_that_could_not_be_had_is_tried_again(monkeypatch, tmp_path, hybrid):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    cache = tmp_path / "models"
-    cache.mkdir()
-    index = PolicyIndex(DEFAULT_MODEL, cache, patience=60, retry_after=0)
+    index = PolicyIndex(DEFAULT_MODEL, tmp_path, patience=60, retry_after=0)
     assert index.search(LOAN, [with_loans(1)]).keyword_only
     for folder in MODELS.glob("models--*"):
-        (cache / folder.name).symlink_to(folder)
+        (tmp_path / folder.name).symlink_to(folder)
     assert not index.search(LOAN, [with_loans(1)]).keyword_only
     index.close()
 
 
-def test_work_that_hangs_holds_up_only_the_first_caller():
+def test_work_that_hangs_holds_up_only_the_first_caller(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("fd_advisor.adapters.policy_index.background.time", clock)
     background, release = Background(retry_after=60), threading.Event()
-    assert not background.finish("model", release.wait, patience=0.3)
-    started = time.monotonic()
-    assert not background.finish("model", release.wait, patience=0.3)
-    assert time.monotonic() - started < 0.3
+    assert not background.finish("model", partial(release.wait, 30), patience=0.01)
+    clock.monotonic = lambda: 60
+    assert not background.finish("model", release.wait, patience=60)
     release.set()
     assert background.finish("model", release.wait, patience=None)
 
 
-def test_the_tuning_figures_do_not_slip(hybrid):
+def test_the_tuning_figures_do_not_slip(hybrid, monkeypatch):
+    # Each question is both searched for and ranked, and one ranking serves the two.
+    rank_once = cache(partial(hybrid.rank, policies=[DEMO]))
+    monkeypatch.setattr(hybrid, "rank", lambda question, *_, **__: rank_once(question))
     tally = measure(hybrid, DEMO, labelled("tuning")[::6])
     assert tally.ranked >= 0.9 * tally.answerable
     assert tally.quoted >= 0.75 * tally.answerable

@@ -11,6 +11,7 @@ from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.messages.customer_imports import Counts
 from fd_advisor.services.actors import OPERATOR
+from fd_advisor.services.customer_imports import comparison
 from fd_advisor.services.customer_imports.imports import Export
 from fd_advisor.services.customers import UnknownCustomer
 from tests.support.exports import ROW, as_csv, load
@@ -175,15 +176,17 @@ def test_a_row_that_does_not_add_up_is_named_and_nothing_is_loaded(services):
     )
 
 
-def test_a_failure_while_saving_leaves_nothing(services):
+def test_a_failure_while_saving_leaves_nothing(services, monkeypatch):
     def fail_at_the_end(stage, done, total):
         if (stage, done) == ("Saving", total):
             raise KeyboardInterrupt
 
-    export = Export(as_csv(*many(2100)))
-    with pytest.raises(KeyboardInterrupt):
-        services.customers.imports.load_file(OPERATOR, export, on_progress=fail_at_the_end)
-    report = services.customers.imports.load_file(OPERATOR, export)
+    export = Export(as_csv(*many(25)))
+    with monkeypatch.context() as patch:
+        patch.setattr(comparison, "_BATCH", 10)
+        with pytest.raises(KeyboardInterrupt):
+            services.customers.imports.load_file(OPERATOR, export, on_progress=fail_at_the_end)
+    report = load(services, *many(2100))  # over one batch of the real size
     assert (report.customers, report.deposits) == (Counts(added=2100), Counts(added=2100))
 
 
@@ -204,25 +207,29 @@ def test_a_change_made_during_the_check_is_not_overwritten(services):
     assert held(services).deposits == ()
 
 
-@pytest.mark.parametrize("reference", ["FD-NEW", "FD-2003"], ids=["new number", "same number"])
-def test_an_older_export_does_not_undo_a_booking(deploy, database_url, reference):
+def test_an_older_export_does_not_undo_a_booking(deploy, database_url):
     desk = Desk(deploy(database_url, booking="staff").start())
     services = desk.bank.services
-    (old,) = held(services, "C-1003").deposits
-    columns = {"customer_id", "principal", "rate", "booked_on", "tenure", "proceeds", "status"}
-    yesterdays = old.model_dump(mode="json", include=columns) | {"deposit_id": old.id}
-    renewal = desk.reaches(desk.renew("C-1003"), "booking")
-    booking = f"/v1/renewals/{renewal['id']}/booking"
-    desk.bank.api("adviser").post(booking, json={"references": [reference]}).raise_for_status()
-    booked = held(services, "C-1003")
+    (due,) = held(services, "C-1003").deposits
+    columns = {"product", "principal", "rate", "booked_on", "tenure", "proceeds", "status"}
+    terms = due.model_dump(mode="json", include=columns)
+    load(services, terms | KEYS | {"name": "Test Customer", "payout_account": "00123"})
 
-    report = load(services, yesterdays)
-    assert (report.stale_deposits, report.deposits) == (1, Counts())
-    assert "FD-2003 is left as it is" in report.warnings[0]
-    if reference != old.id:
-        auto_renewed = {"booked_on": old.matures_on, "principal": "1000000", "proceeds": "1066602"}
-        assert load(services, yesterdays | auto_renewed).stale_deposits == 1
-    assert held(services, "C-1003") == booked
+    # One is booked under a new number, and the other keeps its own.
+    for customer_id, old_id, reference in (("C-1003", due.id, "FD-NEW"), ("T-1", "FD-1", "FD-1")):
+        yesterdays = terms | {"customer_id": customer_id, "deposit_id": old_id}
+        renewal = desk.reaches(desk.renew(customer_id), "booking")
+        booking = f"/v1/renewals/{renewal['id']}/booking"
+        desk.bank.api("adviser").post(booking, json={"references": [reference]}).raise_for_status()
+        booked = held(services, customer_id)
 
-    lien = {"customer_id": "C-1003", "deposit_id": reference, "pledged": "Y"}
-    assert load(services, lien).deposits == Counts(changed=1)
+        report = load(services, yesterdays)
+        assert (report.stale_deposits, report.deposits) == (1, Counts())
+        assert f"{old_id} is left as it is" in report.warnings[0]
+        if reference != old_id:
+            renewed = {"booked_on": due.matures_on, "principal": "1000000", "proceeds": "1066602"}
+            assert load(services, yesterdays | renewed).stale_deposits == 1
+        assert held(services, customer_id) == booked
+
+        lien = {"customer_id": customer_id, "deposit_id": reference, "pledged": "Y"}
+        assert load(services, lien).deposits == Counts(changed=1)
