@@ -13,13 +13,16 @@ from runtime.wiring import Services, open_services
 
 @contextmanager
 def services_for(
-    data_dir: Path | None, *, needs_a_person: bool = True
+    data_dir: Path | None, *, needs_a_person: bool = True, may_create: bool = False
 ) -> Iterator[tuple[Services, Actor]]:
     """The configured database, as the holder of FD_ADVISOR_API_KEY; or else a data folder."""
     settings = load_settings()
     embedded = data_dir is not None or settings.database_url is None
     if embedded:
-        settings = DataFolder(data_dir or settings.data_dir).settings(settings)
+        folder = DataFolder(data_dir or settings.data_dir)
+        if not may_create:
+            folder.require_record()
+        settings = folder.settings(settings)
     # A newer copy on someone's laptop must not migrate the database under the running servers.
     with open_services(settings, embedded=embedded, may_migrate=embedded) as services:
         if settings.api_key:

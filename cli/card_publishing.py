@@ -31,8 +31,9 @@ def publish_card(
         if not (preview or as_json) and sys.stdin.isatty():
             change = services.publishing.publish_card(actor, upload, preview=True)
             show_change(change, as_json=False)
-            if change.state == "unchanged" or not typer.confirm("Publish it?"):
+            if change.state == "unchanged":
                 return
+            typer.confirm("Publish it?", abort=True)
         show_change(
             services.publishing.publish_card(actor, upload, preview=preview), as_json=as_json
         )

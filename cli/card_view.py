@@ -42,8 +42,8 @@ def card_choices(
     columns: Columns,
     skip_rows: SkipRows,
     unit: Unit,
-    rates_in: RatesIn = None,
-    shared_ends: SharedEnds = None,
+    rates_in: RatesIn,
+    shared_ends: SharedEnds,
 ) -> CardChoices:
     return CardChoices(
         sheet=sheet,

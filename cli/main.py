@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 from pydantic import ValidationError
@@ -47,6 +48,7 @@ def build_app(asked: str | None) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    app.callback()(_before_any_command)
     for name, (panel, summary) in _COMMANDS.items():
         module = f"cli.commands.{name.replace('-', '_')}"
         command = import_module(module).command if name == asked else _not_loaded
@@ -55,6 +57,22 @@ def build_app(asked: str | None) -> typer.Typer:
         else:
             app.command(name, help=command.__doc__ or summary, rich_help_panel=panel)(command)
     return app
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # Slow to import.
+
+        print(f"fd-advisor {version('fd-advisor')}")
+        raise typer.Exit
+
+
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the release.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _not_loaded() -> None:

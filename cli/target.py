@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from cli.stack.data_folder import DataFolder, read_json
-from runtime.settings import BadSettings, load_settings
+from runtime.settings import load_settings
 from runtime.target import Target
 
 
@@ -13,10 +13,6 @@ def target_of(data_dir: Path | None) -> Target:
     if data_dir is None and settings.database_url is not None:
         return Target(settings)
     folder = DataFolder(data_dir or settings.data_dir)
-    if not all((folder.path / name).exists() for name in ("record.db", "audit.key")):
-        raise BadSettings(
-            f"{folder.path} holds no record. Set FD_ADVISOR_DATABASE_URL, choose a folder with "
-            "--data-dir, or run `fd-advisor up`."
-        )
+    folder.require_record()
     address = read_json(folder.connection_file).get("temporal")
     return Target(folder.settings(settings), embedded=True, own_temporal=address)

@@ -64,5 +64,5 @@ def apply(
 ) -> None:
     """Publish a bank file with its cards and policies: all of it, or none."""
     bundle = read_bank_folder(file)
-    with services_for(data_dir) as (services, actor):
+    with services_for(data_dir, may_create=True) as (services, actor):
         show_change(services.publishing.apply_bank(actor, bundle, preview=preview), as_json=as_json)

@@ -25,6 +25,8 @@ def list_changes(data_dir: DataDir = None, as_json: AsJson = False) -> None:
         console().print(
             f"{change.id}  {change.proposed_at:%Y-%m-%d}  {change.proposed_by}: {names}"
         )
+    if page.next_cursor:
+        console().print(f"More wait behind these {_MOST_LISTED}.")
     if not page.items:
         console().print("No change is waiting.")
 

@@ -64,7 +64,7 @@ def _lines_of(file: Path) -> list[str]:
     try:
         return file.read_text(encoding="utf-8-sig").split("\n")
     except OSError as error:
-        raise InvalidInput(f"Cannot read {file}: {error.strerror}") from None
+        raise InvalidInput(f"{file} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InvalidInput(f"Line {line} of {file} is not UTF-8 text") from None

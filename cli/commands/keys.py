@@ -16,13 +16,13 @@ command = typer.Typer()
 
 @command.command()
 def create(
-    role: Annotated[Role, typer.Option()],
+    role: Annotated[Role, typer.Option(help="What the key may do.")],
     name: Annotated[str | None, typer.Option(help="Who holds it. A staff key needs one.")] = None,
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
     """Create a key, and print its secret this once."""
-    with services_for(data_dir, needs_a_person=False) as (services, actor):
+    with services_for(data_dir, needs_a_person=False, may_create=True) as (services, actor):
         key, secret = services.keys.create(actor, role, name)
     if as_json:
         print_json({**dict(key), "key": secret})

@@ -8,8 +8,7 @@ import typer
 from cli.options import DataDir, EffectiveFrom, Preview
 from cli.output import AsJson, console, print_json
 from fd_advisor.adapters.policies.reader import read_policy
-from fd_advisor.adapters.tables.limits import check_size
-from fd_advisor.errors import InvalidInput
+from fd_advisor.adapters.tables.limits import read_file
 
 command = typer.Typer()
 
@@ -19,7 +18,7 @@ PolicyFile = Annotated[Path, typer.Argument(metavar="FILE", help="Markdown, PDF 
 @command.command()
 def check(file: PolicyFile, as_json: AsJson = False) -> None:
     """Show a policy's clauses as they are read. Needs no server."""
-    policy = read_policy(_content(file), file.name)
+    policy = read_policy(read_file(file), file.name)
     if as_json:
         print_json(policy)
         return
@@ -48,15 +47,7 @@ def publish(
     from cli.change_view import show_change
     from fd_advisor.services.publishing import PolicyUpload
 
-    upload = PolicyUpload(policy_id, _content(file), file.name, effective_from)
+    upload = PolicyUpload(policy_id, read_file(file), file.name, effective_from)
     with services_for(data_dir) as (services, actor):
         change = services.publishing.publish_policy(actor, upload, preview=preview)
     show_change(change, as_json=as_json)
-
-
-def _content(file: Path) -> bytes:
-    try:
-        check_size(file.stat().st_size, file.name)
-        return file.read_bytes()
-    except OSError as error:
-        raise InvalidInput(f"Cannot read {file}: {error.strerror}") from None

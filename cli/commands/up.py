@@ -46,7 +46,9 @@ def command(
 
 
 def _welcome(connection: Connection, folder: DataFolder, links: dict[str, str]) -> str:
-    first = "" if links else "Load your bank with `fd-advisor bank init` and `bank apply`, then "
+    to_try = (
+        "Try" if links else "Load your bank with `fd-advisor bank init` and `bank apply`, then try"
+    )
     sign_in = "".join(f"\n  {role.capitalize():<14}{link}" for role, link in links.items())
     how = f"Sign in to the console as:\n{sign_in}" if links else "Sign in with one of those keys."
     return f"""fd-advisor is ready. Ctrl-C stops it.
@@ -58,7 +60,7 @@ def _welcome(connection: Connection, folder: DataFolder, links: dict[str, str]) 
 
 {how}
 
-{first}{"try" if first else "Try"} this in another terminal:
+{to_try} this in another terminal:
 
   curl {connection["url"]}/v1/jobs -H 'Authorization: Bearer {connection["keys"]["app"]}' \
 -H 'Content-Type: application/json' -H 'Prefer: wait=10' -d '{json.dumps(_TRY)}'

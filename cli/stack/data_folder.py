@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from fd_advisor.errors import Conflict, InvalidInput
-from runtime.settings import Settings
+from runtime.settings import BadSettings, Settings
 
 
 class DataFolderInUse(Conflict):
@@ -24,6 +24,16 @@ class DataFolder:
         self.path = path.expanduser().resolve()
         self.connection_file = self.path / "connection.json"
         self.keys_file = self.path / "keys.json"
+        self._database_file = self.path / "record.db"
+        self._audit_key_file = self.path / "audit.key"
+
+    def require_record(self) -> None:
+        """A mistyped folder must not pass for a bank with nothing wrong in it."""
+        if not (self._database_file.exists() and self._audit_key_file.exists()):
+            raise BadSettings(
+                f"{self.path} holds no record. Set FD_ADVISOR_DATABASE_URL, choose a folder with "
+                "--data-dir, or run `fd-advisor up`."
+            )
 
     def settings(self, base: Settings) -> Settings:
         """With this folder's own database and audit key, readable in the Temporal UI and
@@ -31,14 +41,13 @@ class DataFolder:
         from fd_advisor.adapters.store.database import sqlite_url  # `ask` needs no SQLAlchemy.
 
         self._create()
-        key_file = self.path / "audit.key"
         with FileLock(self.path / "setup.lock"):
-            if not key_file.exists():
-                _write_private(key_file, secrets.token_urlsafe(32))
+            if not self._audit_key_file.exists():
+                _write_private(self._audit_key_file, secrets.token_urlsafe(32))
         return base.model_copy(
             update={
-                "database_url": SecretStr(sqlite_url(self.path / "record.db")),
-                "audit_key": SecretStr(key_file.read_text().strip()),
+                "database_url": SecretStr(sqlite_url(self._database_file)),
+                "audit_key": SecretStr(self._audit_key_file.read_text().strip()),
                 "payload_keys": None,
                 "build_id": None,
             }

@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import pytest
 
 from cli.stack.temporal_cli import TemporalCliMissing, find_temporal_cli
@@ -19,6 +21,17 @@ def test_keys_are_created_listed_and_revoked(cli):
     assert created["key"] not in listing
     assert cli("keys", "revoke", created["id"], "--json").json["revoked_at"]
     assert cli("keys", "revoke", created["id"]).code == 1
+
+
+@pytest.mark.parametrize("command", ["audit verify", "keys list", "changes list", "campaign run"])
+def test_a_mistyped_folder_is_refused_and_not_created(cli, tmp_path, command):
+    folder = tmp_path / "mistyped"
+    ran = cli(*command.split(), "--data-dir", folder)
+    assert (ran.code, "holds no record" in ran.err, folder.exists()) == (1, True, False)
+
+
+def test_the_release_is_printed(cli):
+    assert cli("--version").out == f"fd-advisor {version('fd-advisor')}\n"
 
 
 def test_outside_up_a_second_person_confirms(cli, monkeypatch, database_url, bank_file):

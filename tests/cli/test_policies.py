@@ -21,4 +21,15 @@ def test_a_policy_is_checked_previewed_and_published(cli, tmp_path):
 def test_a_missing_file_is_named(cli, tmp_path):
     ran = cli("policies", "check", tmp_path / "absent.md")
     assert ran.code == 1
-    assert "Cannot read" in ran.err
+    assert "cannot be read" in ran.err
+
+
+def test_publishing_warns_of_text_under_no_number(cli, tmp_path):
+    cli("bank", "init", tmp_path)
+    cli("bank", "apply", tmp_path / "bank.toml")
+    file = tmp_path / "policy.md"
+    title, _, clauses = file.read_text().partition("\n#")
+    file.write_text(f"{title}\n\nFees apply.\n\n#{clauses}")
+    ran = cli("policies", "publish", file, "--id", "deposit-policy", "--preview")
+    assert "Under no number, so never cited:" in ran.out
+    assert "Fees apply." in ran.out

@@ -66,4 +66,4 @@ def test_eval_names_each_bad_line(cli, file_of):
 
 def test_eval_refuses_an_empty_or_absent_file(cli, file_of, tmp_path):
     assert "holds no questions" in cli("eval", "questions", file_of()).err
-    assert "Cannot read" in cli("eval", "questions", tmp_path / "absent.jsonl").err
+    assert "cannot be read" in cli("eval", "questions", tmp_path / "absent.jsonl").err
