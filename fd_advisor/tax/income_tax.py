@@ -82,6 +82,7 @@ def topics_behind(standing: Standing, *assessments: Assessment) -> list[Topic]:
 
 
 def _slab_tax(income: Decimal, slabs: tuple[Band, ...]) -> Decimal:
+    """The sum of `slices`, without building them: a campaign asks for this very often."""
     total = ZERO
     for slab in reversed(slabs):
         if income > slab.above:

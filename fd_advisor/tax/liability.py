@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import lru_cache
 from typing import Literal
 
 from fd_advisor.tax.citations import citation_ids
@@ -18,6 +17,8 @@ Basis = Literal["income", "bracket", "exempt", "unknown"]
 
 # People quote 42.744 as 42.74 or 42.7.
 _QUOTED_TO = (Decimal("0.01"), Decimal("0.1"))
+# By version and year, because hashing the rules themselves is slow.
+_RATES_WITH_CESS: dict[tuple[str, str], frozenset[Decimal]] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +64,7 @@ def tax_on_interest(
     if payer.income is not None:
         return _by_income(interest, payer.income, payer.other_interest, standing, rules, assumed)
     if payer.tax_rate is not None:
-        return _by_bracket(interest, payer.tax_rate, rules, assumed)
+        return _by_bracket(interest, payer.tax_rate, rules, book, assumed)
     return YearTax(None, "unknown")
 
 
@@ -108,8 +109,10 @@ def _costs_rebate(
     return after.rebate < fullest.rebate
 
 
-def _by_bracket(interest: Decimal, stated: Decimal, rules: YearRules, assumed: bool) -> YearTax:
-    rate = stated if _includes_cess(stated, rules) else rules.with_cess(stated)
+def _by_bracket(
+    interest: Decimal, stated: Decimal, rules: YearRules, book: RuleBook, assumed: bool
+) -> YearTax:
+    rate = stated if _includes_cess(stated, rules, book) else rules.with_cess(stated)
     return YearTax(
         interest * rate / HUNDRED,
         "bracket",
@@ -121,29 +124,15 @@ def _by_bracket(interest: Decimal, stated: Decimal, rules: YearRules, assumed: b
     )
 
 
-def _includes_cess(stated: Decimal, rules: YearRules) -> bool:
-    return stated in _rates_with_cess(_Same(rules))
+def _includes_cess(stated: Decimal, rules: YearRules, book: RuleBook) -> bool:
+    key = book.version, rules.year
+    if key not in _RATES_WITH_CESS:
+        _RATES_WITH_CESS[key] = _rates_with_cess(rules)
+    return stated in _RATES_WITH_CESS[key]
 
 
-class _Same:
-    """A cache key that compares by identity, because hashing a year's rules is slow."""
-
-    __slots__ = ("rules",)
-
-    def __init__(self, rules: YearRules) -> None:
-        self.rules = rules
-
-    def __hash__(self) -> int:
-        return id(self.rules)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.rules is self.rules
-
-
-@lru_cache(maxsize=32)
-def _rates_with_cess(key: _Same) -> frozenset[Decimal]:
+def _rates_with_cess(rules: YearRules) -> frozenset[Decimal]:
     """Each slab's rate with cess, and the top one's with each surcharge too."""
-    rules = key.rules
     plain: set[Decimal] = set()
     exact: set[Decimal] = set()
     for regime in (rules.new, rules.old):
