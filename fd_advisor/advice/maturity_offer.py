@@ -19,7 +19,7 @@ from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.question import Clarification, Compare, Reading
-from fd_advisor.advice.search.menu import Menu, Offer
+from fd_advisor.advice.search.menu import Menu, Placement
 from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
@@ -72,7 +72,7 @@ class OfferMaker:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._rankings: dict[tuple[object, ...], list[Offer]] = {}
+        self._rankings: dict[tuple[object, ...], list[Placement]] = {}
 
     def offer(self, deposit: Deposit, holdings: Holdings) -> MaturityOffer:
         sources, question = self._sources, self._question(deposit, holdings.customer)
@@ -126,7 +126,9 @@ class OfferMaker:
         product: Product,
         payout: Payout,
         amount: Decimal,
-    ) -> list[Offer]:
+    ) -> list[Placement]:
+        if not product.takes(amount):
+            return []
         start, sources = deposit.matures_on, self._sources
         payer = Taxpayer(
             holder_type=customer.holder_type,
@@ -138,8 +140,6 @@ class OfferMaker:
         )
         eligibility = eligibility_of(case, sources)
         pricer = Pricer.of(case, eligibility, sources)
-        if not pricer.calendar.takes(amount):
-            return []
         card = Availability(pricer, sources.catalog.card_on(product.id, start))
         bands = tuple(slab.amounts.covers(amount) for slab in card.slabs)
         key = (product.id, start, payout, eligibility.age_class(start), payer.residency, bands)
@@ -168,23 +168,23 @@ def summary_of(deposit: Deposit, brief: Brief, evidence: Evidence) -> OfferSumma
     )
 
 
-def _best_paying_first(menu: Menu, amount: Decimal) -> list[Offer]:
+def _best_paying_first(menu: Menu, amount: Decimal) -> list[Placement]:
     """The ends of each card row. Of two that yield the same, the shorter comes first."""
     edges = dict.fromkeys(edge for slab in menu.slabs for edge in slab.tenures.edges(menu.start))
-    offers = [each for edge in edges if (each := menu.offer(menu.start, edge, amount, date.max))]
+    found = [each for edge in edges if (each := menu.placement(menu.start, edge, amount, date.max))]
     latest = menu.calendar.matures(menu.start, LONGEST_SUGGESTED)
-    offers = [each for each in offers if each.ends <= latest] or offers
+    found = [each for each in found if each.ends <= latest] or found
 
-    def yearly(offer: Offer) -> Decimal:
-        years = Decimal((offer.ends - offer.start).days) / 365
-        paid = offer.rate if menu.payout != "maturity" else (1 + offer.earns).ln() / years
+    def yearly(placed: Placement) -> Decimal:
+        years = Decimal((placed.ends - placed.start).days) / 365
+        paid = placed.rate if menu.payout != "maturity" else (1 + placed.earns).ln() / years
         return round(paid, 4)
 
-    return sorted(offers, key=lambda offer: (-yearly(offer), offer.ends))
+    return sorted(found, key=lambda each: (-yearly(each), each.ends))
 
 
 def _alternatives(
-    deposit: Deposit, ranking: Sequence[Offer], *, beside_standing: bool
+    deposit: Deposit, ranking: Sequence[Placement], *, beside_standing: bool
 ) -> list[Tenure]:
     """The best that ties the money up for about as long as before, and the best of all."""
     due = deposit.tenure.end(deposit.matures_on)

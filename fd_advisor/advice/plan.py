@@ -96,10 +96,6 @@ class Calendar:
         months = self.product.interest.whole_months(start, end)
         return Tenure(months, (end - self.product.interest.months_after(start, months)).days)
 
-    def takes(self, amount: Decimal) -> bool:
-        least, most = self.product.minimum, self.product.maximum
-        return amount > 0 and (least or amount) <= amount <= (most or amount)
-
     def amount_ranges(self, slabs: Iterable[Slab]) -> Iterator[AmountRange]:
         """What the product takes, smallest first, cut wherever the rate may change."""
         product, unit = self.product, minor_unit(self.product.currency)

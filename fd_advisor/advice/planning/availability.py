@@ -66,7 +66,7 @@ class Availability:
         if least := self.too_short_for_nre(leg.start, leg.tenure):
             text = f"An NRE deposit must run for at least {least.in_words()}."
             return Finding(key=UNAVAILABLE, text=text)
-        if not calendar.takes(principal):
+        if not calendar.product.takes(principal):
             return Finding(key=UNAVAILABLE, text=self._outside_limits(principal))
         try:
             slab_for_amount(slabs, principal)

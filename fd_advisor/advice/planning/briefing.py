@@ -80,12 +80,12 @@ class _Planner:
         self._product = self._pricer.calendar.product
         check_holder(case.payer, self._product.tax, sources.tax_rules)
         self._layouts = Layouts(case, self._pricer.calendar)
-        self._offers = Availability(
+        self._availability = Availability(
             self._pricer, sources.catalog.card_on(self._product.id, case.start)
         )
 
     def brief(self) -> Brief | Clarification:
-        if self._offers.top_rate > HUNDRED:
+        if self._availability.top_rate > HUNDRED:
             raise CannotPrice("With its senior uplift the rate card exceeds 100%, so ask the bank.")
         question = self._case.question
         match question:
@@ -98,7 +98,7 @@ class _Planner:
                 return self._closure(question)
             case BestTenure():
                 payout = self._payout(question.payout)
-                return best_plans(question, payout, self._offers, self._sources)
+                return best_plans(question, payout, self._availability, self._sources)
             case GoalAmount():
                 return self._goal(question)
             case RenewOrSplit():
@@ -120,7 +120,7 @@ class _Planner:
     ) -> Brief:
         plans, refusals = [], list(refused)
         for plan in {plan.id: plan for plan in asked}.values():
-            if refusal := self._offers.refusal(plan):
+            if refusal := self._availability.refusal(plan):
                 refusals.append(refusal)
             else:
                 plans.append(plan)
@@ -133,13 +133,15 @@ class _Planner:
 
         horizon = max(plan.ends for plan in plans)
         first = plans[0].strands[0].legs[0]
-        self._offers.refuse_vast_growth(horizon, None if first.contract_rate is None else first)
+        self._availability.refuse_vast_growth(
+            horizon, None if first.contract_rate is None else first
+        )
         for plan in [each for each in plans if self._renews_too_often(each, horizon)]:
             text = f"“{plan.label}” is too short to compare with a deposit until {day(horizon)}."
             refusals.append(Finding(key=UNAVAILABLE, text=text))
             plans.remove(plan)
         tenures = dict.fromkeys(self._case.question.tenures if hints else ())
-        nearby = filter(None, map(self._offers.better_nearby, tenures))
+        nearby = filter(None, map(self._availability.better_nearby, tenures))
         return Brief(
             case=self._case,
             plans=tuple(plans),
@@ -175,7 +177,7 @@ class _Planner:
         return self._offered(self._singles(payouts), refusals)
 
     def _closure(self, question: BreakEarly) -> Brief | Clarification:
-        planned = closure_plans(question, self._layouts, self._offers, self._sources)
+        planned = closure_plans(question, self._layouts, self._availability, self._sources)
         return planned if isinstance(planned, Clarification) else self._offered(*planned)
 
     def _payout(self, asked: Payout | None) -> Payout:
@@ -220,6 +222,6 @@ class _Planner:
                 plans.append(with_principal(plan, principal))
             else:
                 text = f"No deposit that the bank takes for {tenure.in_words()} reaches that goal."
-                rows = self._offers.rows(*rates.tenures[0].slabs)
+                rows = self._availability.rows(*rates.tenures[0].slabs)
                 refusals.append(Finding(key=UNAVAILABLE, text=text, sources=rows))
         return self._offered(plans, refusals, hints=False)

@@ -24,20 +24,20 @@ _LOCKED = {"tax_saver": "A tax-saver deposit", "non_callable": "A non-callable d
 
 
 def closure_plans(
-    question: BreakEarly, layouts: Layouts, offers: Availability, sources: Sources
+    question: BreakEarly, layouts: Layouts, availability: Availability, sources: Sources
 ) -> tuple[list[Plan], list[Finding]] | Clarification:
     """The plans, and why any rebooking that was asked for is not among them."""
     case, calendar = layouts.case, layouts.calendar
-    running = _running(question, layouts, offers, sources)
+    running = _running(question, layouts, availability, sources)
     if isinstance(running, Clarification):
         return running
-    offers.refuse_vast_growth(running.ends, running)
+    availability.refuse_vast_growth(running.ends, running)
     part = round_money(question.withdraw or case.amount, calendar.product.currency)
     for_cash = layouts.close(running, part, None)
     run = period_run(for_cash.strands[0].legs[0], case, calendar)
-    if run and _booking_day_rate(running.start, run, offers, sources) is None:
-        return _old_card_needed(running.start, run, offers, sources)
-    proceeds = _proceeds(for_cash, offers, sources)
+    if run and _booking_day_rate(running.start, run, availability, sources) is None:
+        return _old_card_needed(running.start, run, availability, sources)
+    proceeds = _proceeds(for_cash, availability, sources)
 
     time_left = [] if question.withdraw else [calendar.tenure_until(case.start, running.ends)]
     plans, refusals = [layouts.keep(running)], []
@@ -45,8 +45,8 @@ def closure_plans(
         rebook = layouts.close(running, part, tenure)
         new_deposit = rebook.strands[0].legs[1]
         # A waiver for rebooking can raise the proceeds, and so move them to another band.
-        refusal = offers.leg_refusal(new_deposit, proceeds) or offers.leg_refusal(
-            new_deposit, _proceeds(rebook, offers, sources)
+        refusal = availability.leg_refusal(new_deposit, proceeds) or availability.leg_refusal(
+            new_deposit, _proceeds(rebook, availability, sources)
         )
         if refusal is None:
             plans.append(rebook)
@@ -58,7 +58,7 @@ def closure_plans(
 
 
 def _running(
-    question: BreakEarly, layouts: Layouts, offers: Availability, sources: Sources
+    question: BreakEarly, layouts: Layouts, availability: Availability, sources: Sources
 ) -> PlannedLeg | Clarification:
     booked_on, tenure = question.booked_on, question.booked_tenure
     if booked_on is None or tenure is None:
@@ -66,7 +66,7 @@ def _running(
     _refuse_unless_closable(question, booked_on, tenure, layouts)
     rate, row = question.booked_rate, None
     if rate is None:
-        found = _booking_day_rate(booked_on, tenure, offers, sources)
+        found = _booking_day_rate(booked_on, tenure, availability, sources)
         if found is None:
             return Clarification(question="At what rate was it booked?", missing=("booked_rate",))
         rate, row = found
@@ -81,9 +81,9 @@ def _running(
 
 
 def _old_card_needed(
-    booked_on: date, run: Tenure, offers: Availability, sources: Sources
+    booked_on: date, run: Tenure, availability: Availability, sources: Sources
 ) -> Clarification:
-    on_file = in_force(sources.catalog.cards, offers.card.name, booked_on)
+    on_file = in_force(sources.catalog.cards, availability.card.name, booked_on)
     lack = "has no such rate" if on_file else "is not on file"
     ask = "Can the bank supply it?" if on_file else "Can the bank load that card?"
     return Clarification(
@@ -93,11 +93,11 @@ def _old_card_needed(
     )
 
 
-def _proceeds(plan: Plan, offers: Availability, sources: Sources) -> Decimal:
+def _proceeds(plan: Plan, availability: Availability, sources: Sources) -> Decimal:
     """What its closure pays today."""
-    rates = look_up_rates(offers.pricer.case, plan, date.min, sources)
+    rates = look_up_rates(availability.pricer.case, plan, date.min, sources)
     try:
-        return offers.pricer.project(plan, rates, date.min).strands[0][0].proceeds
+        return availability.pricer.project(plan, rates, date.min).strands[0][0].proceeds
     except InvalidInput as error:
         raise CannotPrice(error.message) from None
 
@@ -127,9 +127,9 @@ def _refuse_unless_closable(
 
 
 def _booking_day_rate(
-    booked_on: date, tenure: Tenure, offers: Availability, sources: Sources
+    booked_on: date, tenure: Tenure, availability: Availability, sources: Sources
 ) -> tuple[Decimal, CardRow] | None:
-    pricer = offers.pricer
+    pricer = availability.pricer
     product = pricer.calendar.product
     card = in_force(sources.catalog.cards, product.id, booked_on)
     if card is None:

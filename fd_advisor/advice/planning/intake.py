@@ -73,7 +73,7 @@ def case_for(
     return Case(
         question=completed,
         product=product.id,
-        start=_start(None if is_running else deposit, today, bank),
+        start=bank.renewal_date(deposit.matures_on, today) if deposit and not is_running else today,
         payer=_payer(question, customer, product, today),
         deposit=deposit,
         is_guest=holdings is None,
@@ -129,12 +129,6 @@ def _completed(question: Question, deposit: Deposit | None) -> Question:
             "booked_tenure": deposit.tenure,
         }
     return question.model_copy(update=filled)
-
-
-def _start(deposit: Deposit | None, today: date, bank: Bank) -> date:
-    return (
-        deposit.matures_on if deposit and bank.is_within_grace(deposit.matures_on, today) else today
-    )
 
 
 def _payer(

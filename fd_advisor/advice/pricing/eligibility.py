@@ -6,8 +6,10 @@ from decimal import Decimal
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.sources.bank import SeniorRule
 from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.deposits.customer import Customer
 from fd_advisor.deposits.rate_card import AgeClass, Slab
 from fd_advisor.deposits.tenure import add_months
+from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.values import Value
 
 
@@ -23,17 +25,21 @@ class Eligibility(Value):
 
 
 def eligibility_of(case: Case, sources: Sources) -> Eligibility:
-    payer = case.payer
-    if payer.holder_type != "individual":
-        return Eligibility(barred_because="it is only for individuals")
-    if payer.residency != "resident":
-        return Eligibility(barred_because="it is only for residents")
-    if payer.birth_date is None or case.product is None:
+    if case.product is None:
         return Eligibility()
-    rule = sources.catalog.bank.product(case.product).senior
+    return eligibility_under(sources.catalog.bank.product(case.product).senior, case.payer)
+
+
+def eligibility_under(rule: SeniorRule, holder: Customer | Taxpayer) -> Eligibility:
+    if holder.holder_type != "individual":
+        return Eligibility(barred_because="it is only for individuals")
+    if holder.residency != "resident":
+        return Eligibility(barred_because="it is only for residents")
+    if holder.birth_date is None:
+        return Eligibility()
     return Eligibility(
-        senior_from=add_months(payer.birth_date, 12 * rule.age),
-        super_senior_from=add_months(payer.birth_date, 12 * rule.super_age),
+        senior_from=add_months(holder.birth_date, 12 * rule.age),
+        super_senior_from=add_months(holder.birth_date, 12 * rule.super_age),
     )
 
 

@@ -3,9 +3,7 @@
 from datetime import date
 from decimal import ROUND_DOWN, Decimal
 
-from fd_advisor.advice.case import Case
-from fd_advisor.advice.pricing.eligibility import eligibility_of, rate_for
-from fd_advisor.advice.question import Quote
+from fd_advisor.advice.pricing.eligibility import eligibility_under, rate_for
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.deposits.customer import Customer, Deposit
@@ -14,7 +12,6 @@ from fd_advisor.deposits.rate_card import AmountNotOffered, TenureNotOffered, sl
 from fd_advisor.errors import Conflict
 from fd_advisor.renewals.instruction import Instruction, NewDeposit
 from fd_advisor.renewals.terms import RenewalTerms, disclosures_for
-from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.values import ZERO
 
 
@@ -46,11 +43,7 @@ def repriced(
 ) -> RenewalTerms:
     bank = sources.catalog.bank
     product = bank.product(agreed.product)
-    on = (
-        deposit.matures_on
-        if bank.is_within_grace(deposit.matures_on, sources.today)
-        else sources.today
-    )
+    on = bank.renewal_date(deposit.matures_on, sources.today)
     principals = _principals(agreed, deposit)
     deposits = tuple(
         NewDeposit(
@@ -97,15 +90,8 @@ def _card_rate(
         raise TenureNotOffered(
             f"The bank no longer offers that deposit for {new.tenure.in_words()}."
         )
-    if principal <= 0 or not (product.minimum or ZERO) <= principal <= (
-        product.maximum or principal
-    ):
+    if not product.takes(principal):
         amount = format_money(principal, product.currency)
         raise AmountNotOffered(f"The {product.name} does not take a deposit of {amount}.")
-    payer = Taxpayer(
-        holder_type=holder.holder_type, residency=holder.residency, birth_date=holder.birth_date
-    )
-    eligibility = eligibility_of(
-        Case(question=Quote(), product=product.id, start=on, payer=payer), sources
-    )
-    return rate_for(slab_for_amount(slabs, principal), eligibility.age_class(on), product.senior)
+    age_class = eligibility_under(product.senior, holder).age_class(on)
+    return rate_for(slab_for_amount(slabs, principal), age_class, product.senior)

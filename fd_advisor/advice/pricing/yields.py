@@ -5,9 +5,9 @@ from datetime import date
 from decimal import Context, Decimal
 
 from fd_advisor.advice.pricing.projection import Projection, RunLeg
-from fd_advisor.deposits.day_count import TICKS_A_DAY, TICKS_A_MONTH, TICKS_A_YEAR
+from fd_advisor.deposits.day_count import TICKS_A_YEAR, ticks_in
 from fd_advisor.deposits.money import round_percent
-from fd_advisor.deposits.tenure import add_months
+from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.values import HUNDRED, ZERO
 
 _CLOSE_ENOUGH = Decimal("1e-12")
@@ -60,8 +60,4 @@ def _receipts(legs: list[RunLeg]) -> Iterator[tuple[date, Decimal, Decimal]]:
 
 
 def _ticks(start: date, end: date) -> int:
-    if end <= start:
-        return 0
-    months = (end.year - start.year) * 12 + end.month - start.month
-    months -= add_months(start, months) > end
-    return TICKS_A_MONTH * months + TICKS_A_DAY * (end - add_months(start, months)).days
+    return ticks_in(Tenure.between(start, end)) if end > start else 0

@@ -45,23 +45,23 @@ class _Valued(NamedTuple):
 
 
 def best_plans(
-    question: BestTenure, payout: Payout, offers: Availability, sources: Sources
+    question: BestTenure, payout: Payout, availability: Availability, sources: Sources
 ) -> Brief:
-    case, calendar = offers.pricer.case, offers.pricer.calendar
-    span = question.horizon or _usual_horizon(offers)
+    case, calendar = availability.pricer.case, availability.pricer.calendar
+    span = question.horizon or _usual_horizon(availability)
     if span.end(case.start) > LONGEST_HORIZON.end(case.start):
         raise CannotPrice(f"I can plan for up to {LONGEST_HORIZON.in_words()}.")
     horizon = calendar.matures(case.start, span)
-    offers.refuse_vast_growth(horizon)
-    ladder = ladder_for(question.cash_needs, horizon, offers)
-    search = _Search(offers, Menu(offers, payout), ladder, span, horizon, sources)
+    availability.refuse_vast_growth(horizon)
+    ladder = ladder_for(question.cash_needs, horizon, availability)
+    search = _Search(availability, Menu(availability, payout), ladder, span, horizon, sources)
 
     plans, baseline = _to_show(search.best_first())
     notes = [Finding(key=UNAVAILABLE, text=note) for note in ladder.notes]
     if not plans:
         plans, why = search.without_the_rest()
         notes += why
-    hint = offers.better_nearby(span, beyond=horizon) if baseline else None
+    hint = availability.better_nearby(span, beyond=horizon) if baseline else None
     return Brief(
         case=case,
         plans=tuple(plans),
@@ -71,9 +71,9 @@ def best_plans(
     )
 
 
-def _usual_horizon(offers: Availability) -> Tenure:
-    start = offers.pricer.case.start
-    last = max((slab.tenures.last_maturity(start) for slab in offers.slabs), default=date.max)
+def _usual_horizon(availability: Availability) -> Tenure:
+    start = availability.pricer.case.start
+    last = max((slab.tenures.last_maturity(start) for slab in availability.slabs), default=date.max)
     return Tenure.between(start, last) if start < last < USUAL_HORIZON.end(start) else USUAL_HORIZON
 
 
@@ -93,12 +93,12 @@ def _to_show(best_first: Sequence[_Valued]) -> tuple[list[Plan], str | None]:
 
 
 def _is_plain(candidate: _Candidate) -> bool:
-    return candidate.parts == len(candidate.chain.offers) == 1
+    return candidate.parts == len(candidate.chain.placements) == 1
 
 
 @dataclass
 class _Search:
-    offers: Availability
+    availability: Availability
     menu: Menu
     ladder: Ladder
     span: Tenure
@@ -112,7 +112,7 @@ class _Search:
         distinct = {(each.parts, each.chain.tenures): each for each in self._shortlist()}
         valued = filter(None, map(self._valued, distinct.values()))
         return sorted(
-            valued, key=lambda x: (-x.value, x.candidate.parts * len(x.candidate.chain.offers))
+            valued, key=lambda x: (-x.value, x.candidate.parts * len(x.candidate.chain.placements))
         )
 
     def without_the_rest(self) -> tuple[list[Plan], list[Finding]]:
@@ -122,9 +122,9 @@ class _Search:
         if not rest:
             return plans, []
         (leg,) = self.menu.calendar.in_turn(start, [self.span])
-        reason = self.offers.leg_refusal(leg, rest)
+        reason = self.availability.leg_refusal(leg, rest)
         money = format_money(rest, self.menu.calendar.product.currency)
-        which = f"the other {money}" if rest < self.offers.pricer.case.amount else money
+        which = f"the other {money}" if rest < self.availability.pricer.case.amount else money
         text = f"No deposit on the card takes {which} and returns it by {day(self.horizon)}."
         if reason is None:
             return plans, [Finding(key=UNAVAILABLE, text=text)]
@@ -146,18 +146,18 @@ class _Search:
     def _ways_to_split(self) -> Iterator[int]:
         """Whole, and in the fewest parts that reach each lower amount band."""
         calendar, seen = self.menu.calendar, set()
-        if not calendar.takes(self.ladder.rest):
+        if not calendar.product.takes(self.ladder.rest):
             return
         for parts in range(1, MOST_PARTS + 1):
             share = self._shares(parts)[0]
             bands = tuple(slab.amounts.covers(share) for slab in self.menu.slabs)
-            if bands not in seen and calendar.takes(share):
+            if bands not in seen and calendar.product.takes(share):
                 seen.add(bands)
                 yield parts
 
     def _is_worth_splitting(self, parts: int, chain: Chain) -> bool:
         """Only for a higher rate. TDS goes by the whole interest, however it is split."""
-        first = chain.offers[0]
+        first = chain.placements[0]
         return parts == 1 or first.rate > self.menu.rate_today(first.tenure, self.ladder.rest)
 
     def _shares(self, parts: int) -> list[Decimal]:
@@ -165,7 +165,7 @@ class _Search:
 
     def _valued(self, candidate: _Candidate) -> _Valued | None:
         """None if its exact balances, after TDS, leave the card or the product's limits."""
-        pricer, plan = self.offers.pricer, self._plan(candidate)
+        pricer, plan = self.availability.pricer, self._plan(candidate)
         rates = look_up_rates(pricer.case, plan, self.horizon, self.sources)
         try:
             projection = pricer.project(plan, rates, self.horizon, expected=self.expected)
@@ -173,13 +173,13 @@ class _Search:
             return None
         self.expected = projection.withholding
         legs = [leg for strand in projection.strands for leg in strand]
-        if all(leg.card_row and pricer.calendar.takes(leg.principal) for leg in legs):
+        if all(leg.card_row and pricer.calendar.product.takes(leg.principal) for leg in legs):
             return _Valued(pricer.value_of(projection), candidate, plan)
         return None
 
     def _plan(self, candidate: _Candidate) -> Plan:
         parts, chain = candidate
-        legs = tuple(offer.as_leg(self.menu.payout) for offer in chain.offers)
+        legs = tuple(placement.as_leg(self.menu.payout) for placement in chain.placements)
         free = [Strand(principal=each, legs=legs, rolls_over=False) for each in self._shares(parts)]
         plan_id, label = names_in_turn(chain.tenures)
         if parts > 1:

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from fd_advisor.advice.search.menu import Menu, Offer
+from fd_advisor.advice.search.menu import Menu, Placement
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.values import ZERO
 
@@ -16,7 +16,7 @@ _LEAST_CAP, _GREATEST_CAP = 3, 12
 class Chain(NamedTuple):
     """Deposits in turn."""
 
-    offers: tuple[Offer, ...]
+    placements: tuple[Placement, ...]
     ends: date
     balance: Decimal
     earned: Decimal
@@ -24,14 +24,14 @@ class Chain(NamedTuple):
 
     @property
     def tenures(self) -> tuple[Tenure, ...]:
-        return tuple(offer.tenure for offer in self.offers)
+        return tuple(placement.tenure for placement in self.placements)
 
     @property
     def main_row(self) -> int:
         """The card row that the money spends the most time in."""
         days: Counter[int] = Counter()
-        for offer in self.offers:
-            days[offer.row] += (offer.ends - offer.start).days
+        for placement in self.placements:
+            days[placement.row] += (placement.ends - placement.start).days
         return days.most_common(1)[0][0]
 
 
@@ -47,7 +47,7 @@ class Chains:
     def singles(self, asked: Tenure | None = None) -> list[Chain]:
         tenures = (*filter(None, [asked]), *self._tenures)
         chains = [*(self._then(self._empty, each) for each in tenures), self._finished(self._empty)]
-        return [chain for chain in chains if chain and chain.offers]
+        return [chain for chain in chains if chain and chain.placements]
 
     def of_one_tenure(self) -> list[Chain]:
         """Each tenure, renewed for as long as it may be."""
@@ -56,7 +56,7 @@ class Chains:
 
     def every(self) -> Iterator[Chain]:
         for opening in (self._empty, *self._bridges()):
-            if opening.offers:
+            if opening.placements:
                 yield self._finished(opening)
             # Longest first locks in today's rate, but a birthday ahead can reward waiting.
             any_order = bool(self._birthdays(opening.ends))
@@ -83,20 +83,22 @@ class Chains:
 
     def _repeated(self, chain: Chain, tenure: Tenure) -> Iterator[Chain]:
         """One place is always left for the remainder."""
-        while len(chain.offers) < self._most - 1 and (longer := self._then(chain, tenure)):
+        while len(chain.placements) < self._most - 1 and (longer := self._then(chain, tenure)):
             chain = longer
             yield chain
 
     def _then(self, chain: Chain, tenure: Tenure) -> Chain | None:
-        offer = self._menu.offer(chain.ends, tenure, chain.balance, self._horizon)
-        return self._with(chain, offer) if offer else None
+        placement = self._menu.placement(chain.ends, tenure, chain.balance, self._horizon)
+        return self._with(chain, placement) if placement else None
 
     def _finished(self, chain: Chain) -> Chain:
         """With a deposit for the time left, where the card has one."""
-        offer = self._menu.until(chain.ends, chain.balance, self._horizon)
-        return self._with(chain, offer) if offer else chain
+        placement = self._menu.until(chain.ends, chain.balance, self._horizon)
+        return self._with(chain, placement) if placement else chain
 
-    def _with(self, chain: Chain, offer: Offer) -> Chain:
-        interest = chain.balance * offer.earns
+    def _with(self, chain: Chain, placement: Placement) -> Chain:
+        interest = chain.balance * placement.earns
         balance = chain.balance + interest if self._menu.payout == "maturity" else chain.balance
-        return Chain((*chain.offers, offer), offer.ends, balance, chain.earned + interest)
+        return Chain(
+            (*chain.placements, placement), placement.ends, balance, chain.earned + interest
+        )

@@ -29,13 +29,13 @@ class Ladder:
     notes: list[str] = field(default_factory=list)
 
 
-def ladder_for(needs: Sequence[CashNeed], horizon: date, offers: Availability) -> Ladder:
-    case, product = offers.pricer.case, offers.pricer.calendar.product
+def ladder_for(needs: Sequence[CashNeed], horizon: date, availability: Availability) -> Ladder:
+    case, product = availability.pricer.case, availability.pricer.calendar.product
     ladder = Ladder(case.amount)
     if not needs:
         return ladder
-    menu = Menu(offers, "maturity" if "maturity" in product.payouts else product.payouts[0])
-    withholding = _most_withheld(offers, horizon)
+    menu = Menu(availability, "maturity" if "maturity" in product.payouts else product.payouts[0])
+    withholding = _most_withheld(availability, horizon)
     for need in sorted(needs, key=lambda need: need.on):
         amount = need.amount.quantize(minor_unit(product.currency), ROUND_UP)
         what = f"{format_money(amount, product.currency)} needed by {day(need.on)}"
@@ -89,27 +89,29 @@ def _cheapest_rung(
 
 def _worth_sizing(tenures: Sequence[Tenure], amount: Decimal, by: date, menu: Menu) -> list[Tenure]:
     """The few that earn the most before tax."""
-    found = filter(None, (menu.offer(menu.start, tenure, amount, by) for tenure in tenures))
-    return [offer.tenure for offer in sorted(found, key=lambda offer: -offer.earns)[:3]]
+    found = filter(None, (menu.placement(menu.start, tenure, amount, by) for tenure in tenures))
+    return [
+        placement.tenure for placement in sorted(found, key=lambda placement: -placement.earns)[:3]
+    ]
 
 
 def _least_principal(
     amount: Decimal, tenure: Tenure, by: date, menu: Menu, withholding: Sequence[TaxPeriod]
 ) -> Decimal | None:
     def pays(principal: Decimal) -> Decimal:
-        offer = menu.offer(menu.start, tenure, principal, by)
-        if offer is None:
+        placement = menu.placement(menu.start, tenure, principal, by)
+        if placement is None:
             return ZERO
-        terms = menu.calendar.terms(principal, offer.rate, menu.start, tenure, menu.payout)
+        terms = menu.calendar.terms(principal, placement.rate, menu.start, tenure, menu.payout)
         return build_schedule(terms, withholding).maturity
 
     return least_in_bands(pays, amount, menu.calendar.amount_ranges(menu.slabs))
 
 
-def _most_withheld(offers: Availability, horizon: date) -> list[TaxPeriod]:
+def _most_withheld(availability: Availability, horizon: date) -> list[TaxPeriod]:
     """Each year's TDS if all the money earned the card's top rate, so that no plan falls short."""
-    case, taxation = offers.pricer.case, offers.pricer.taxation
-    daily = 1 + offers.top_rate / 36500
+    case, taxation = availability.pricer.case, availability.pricer.taxation
+    daily = 1 + availability.top_rate / 36500
     years = taxation.years(case.start, horizon)
 
     def balance(on: date) -> Decimal:

@@ -25,7 +25,7 @@ _NOT_OFFERED = Decimal(-1)
 _MONTHS_VARY_BY = 4  # Days. Any run of months is within this of its length from another date.
 
 
-class Offer(NamedTuple):
+class Placement(NamedTuple):
     """One deposit that the bank would book."""
 
     start: date
@@ -41,13 +41,13 @@ class Offer(NamedTuple):
 
 
 class Menu:
-    def __init__(self, offers: Availability, payout: Payout) -> None:
+    def __init__(self, availability: Availability, payout: Payout) -> None:
         self.payout = payout
-        self.start = offers.pricer.case.start
-        self.calendar = offers.pricer.calendar
-        self.eligibility = offers.pricer.eligibility
-        self.slabs = offers.slabs
-        self._too_short = offers.too_short_for_nre
+        self.start = availability.pricer.case.start
+        self.calendar = availability.pricer.calendar
+        self.eligibility = availability.pricer.eligibility
+        self.slabs = availability.slabs
+        self._too_short = availability.too_short_for_nre
         self._windows = [
             (
                 (slab.tenures.first_maturity(self.start) - self.start).days - _MONTHS_VARY_BY,
@@ -57,24 +57,24 @@ class Menu:
             for slab in self.slabs
         ]
         self._covering: dict[tuple[date, Tenure], list[Slab]] = {}
-        self._offers: dict[tuple[date, Tenure, int], Offer] = {}
+        self._placements: dict[tuple[date, Tenure, int], Placement] = {}
 
-    def offer(self, start: date, tenure: Tenure, amount: Decimal, by: date) -> Offer | None:
+    def placement(self, start: date, tenure: Tenure, amount: Decimal, by: date) -> Placement | None:
         """None unless the bank takes that amount for that tenure, and pays it back in time."""
-        slab = self._slab(start, tenure, amount) if self.calendar.takes(amount) else None
+        slab = self._slab(start, tenure, amount) if self.calendar.product.takes(amount) else None
         if slab is None:
             return None
         key = (start, tenure, id(slab))
-        if key not in self._offers:
-            self._offers[key] = self._priced(start, tenure, slab)
-        offer = self._offers[key]
-        return offer if offer.ends <= by else None
+        if key not in self._placements:
+            self._placements[key] = self._priced(start, tenure, slab)
+        placement = self._placements[key]
+        return placement if placement.ends <= by else None
 
-    def until(self, start: date, amount: Decimal, by: date) -> Offer | None:
+    def until(self, start: date, amount: Decimal, by: date) -> Placement | None:
         """One deposit for exactly the time left."""
         if start >= by:
             return None
-        return self.offer(start, self.calendar.tenure_until(start, by), amount, by)
+        return self.placement(start, self.calendar.tenure_until(start, by), amount, by)
 
     def turning_tenures(self, amount: Decimal, by: date) -> list[Tenure]:
         """Those that pay more than a day less would, or than a day more. Longest first."""
@@ -124,10 +124,10 @@ class Menu:
         except (AmountNotOffered, AmbiguousRate):
             return None
 
-    def _priced(self, start: date, tenure: Tenure, slab: Slab) -> Offer:
+    def _priced(self, start: date, tenure: Tenure, slab: Slab) -> Placement:
         rate = rate_for(slab, self.eligibility.age_class(start), self.calendar.product.senior)
         terms = self.calendar.terms(Decimal(1), rate, start, tenure)
         ends = terms.matures
         if self.payout == "maturity":
-            return Offer(start, ends, tenure, rate, slab.row, growth(terms) - 1)
-        return Offer(start, ends, tenure, rate, slab.row, rate * (ends - start).days / 36500)
+            return Placement(start, ends, tenure, rate, slab.row, growth(terms) - 1)
+        return Placement(start, ends, tenure, rate, slab.row, rate * (ends - start).days / 36500)

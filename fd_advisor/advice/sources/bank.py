@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Annotated, Self
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -79,6 +80,9 @@ class Product(Value):
             raise ValueError("minimum is above maximum")
         return self
 
+    def takes(self, amount: Decimal) -> bool:
+        return amount > 0 and (self.minimum or amount) <= amount <= (self.maximum or amount)
+
 
 class Bank(Value):
     name: Line
@@ -101,6 +105,9 @@ class Bank(Value):
 
     def is_within_grace(self, matured_on: date, today: date) -> bool:
         return today <= matured_on + timedelta(self.grace_days)
+
+    def renewal_date(self, matures_on: date, today: date) -> date:
+        return matures_on if self.is_within_grace(matures_on, today) else today
 
     def product(self, product_id: str) -> Product:
         for product in self.products:
