@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import APIRouter, FastAPI
+from fastapi import FastAPI
 from temporalio.client import Client
 
 from api import codec, health
@@ -29,6 +29,8 @@ from runtime.settings import Settings
 from runtime.wiring import Services
 
 _LARGEST_BODY = 1_000_000
+# The busiest first. A router around them would make FastAPI match each request once more.
+_V1 = (jobs, quotes, events, audit, renewals, customers, cards, policies, changes, webhooks, chats)
 
 
 class _Api(FastAPI):
@@ -52,26 +54,11 @@ def create_app(services: Services, settings: Settings, temporal: Client) -> Fast
     app.state.context = Context(services, settings, temporal, JobWatcher(services.jobs.ended_among))
     answer_errors_as_problems(app)
 
-    v1 = APIRouter(
-        prefix="/v1",
-        responses=documented(400, 401, 403, 404, 409, 413, 422, 429, 503),
-        max_body_size=_LARGEST_BODY,
-    )
-    for routes in (
-        jobs,
-        events,
-        audit,
-        quotes,
-        renewals,
-        customers,
-        cards,
-        policies,
-        changes,
-        webhooks,
-        chats,
-    ):
-        v1.include_router(routes.router)
-    app.include_router(v1)
+    errors = documented(400, 401, 403, 404, 409, 413, 422, 429, 503)
+    for routes in _V1:
+        app.include_router(
+            routes.router, prefix="/v1", responses=errors, max_body_size=_LARGEST_BODY
+        )
     app.include_router(channels.router)
     app.include_router(health.router)
     app.mount("/codec", codec.create_app(app.state.context))

@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import TYPE_CHECKING, Generic, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -81,7 +82,7 @@ class Claude:
     def ask(self, model: str, prompt: Prompt[Shape], content: str) -> Reply[Shape]:
         import anthropic
 
-        schema = anthropic.transform_schema(prompt.shape)
+        schema = _schema_of(prompt.shape)
         try:
             # Not `parse`, which hides the stop reason of a reply that was cut short.
             message = self._connected().messages.create(
@@ -122,6 +123,13 @@ class Claude:
                 api_key=self._api_key, base_url=self._base_url, timeout=self._timeout, max_retries=0
             )
             return self._client
+
+
+@cache
+def _schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    import anthropic
+
+    return anthropic.transform_schema(shape)
 
 
 def _reply(message: Message, shape: type[Shape]) -> Reply[Shape]:
