@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 
-.PHONY: demo test lint format fixtures chaos bench bench-quick pins
+.PHONY: demo test lint format fixtures chaos bench bench-quick bench-all pins
 
 demo: .venv/.installed
 	@$(BIN)/fd-advisor demo
@@ -26,15 +26,18 @@ fixtures: .venv/.installed-dev
 chaos: .venv/.installed-dev
 	$(BIN)/python -m tests.chaos $(ARGS)
 
-# All of them run, even after one has missed a target.
-BENCHMARKS := side_by_side quotes scale pricing startup latency console_lists customer_import campaign
 bench: .venv/.installed-dev
-	@missed=0; for each in $(BENCHMARKS); do \
-		echo; echo "== bench.$$each"; $(BIN)/python -m bench.$$each || missed=1; \
-	done; exit $$missed
+	@$(BIN)/python -m bench.side_by_side
 
 bench-quick: .venv/.installed-dev
 	@$(BIN)/python -m bench.side_by_side --quick
+
+# All of them run, even after one has missed a target.
+BENCHMARKS := side_by_side quotes scale pricing startup latency console_lists customer_import campaign
+bench-all: .venv/.installed-dev
+	@missed=0; for each in $(BENCHMARKS); do \
+		echo; echo "== bench.$$each"; $(BIN)/python -m bench.$$each || missed=1; \
+	done; exit $$missed
 
 # Run after changing the dependencies in pyproject.toml. Existing pins are kept where they fit.
 COMPILE := $(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate

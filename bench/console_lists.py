@@ -1,5 +1,6 @@
 """How long the console's lists take over HTTP, with 100,000 jobs stored."""
 
+import sys
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
@@ -11,6 +12,7 @@ import httpx
 from sqlalchemy import Connection, Table, column, insert, select, table
 
 from bench.stack import running_stack
+from bench.targets import verdicts
 from cli.stack.data_folder import DataFolder
 from fd_advisor.adapters.store import tables
 from fd_advisor.adapters.store.database import Database
@@ -107,7 +109,8 @@ def _copy(
     connection.execute(insert(raw), [model | changes(n, model) for n in numbers])
 
 
-def measure(links: Mapping[str, str], url: str) -> None:
+def measure(links: Mapping[str, str], url: str) -> dict[str, bool]:
+    targets = {}
     with httpx.Client(base_url=url, timeout=60, trust_env=False) as browser:
         for name, (role, path) in pages().items():
             browser.get(links[role])
@@ -117,19 +120,19 @@ def measure(links: Mapping[str, str], url: str) -> None:
                 page = browser.get(path).raise_for_status()
                 times.append(1000 * (time.perf_counter() - started))
             p50, rows = median(times[1:]), page.text.count("<tr>") - page.text.count("<thead>")
-            verdict = "met" if p50 < TARGET_MS else "MISSED"
-            print(f"{name}: {rows} rows, p50 {p50:.0f} ms (under {TARGET_MS} ms: {verdict})")
+            targets[f"{name}: {rows} rows, p50 {p50:.0f} ms, against {TARGET_MS}"] = p50 < TARGET_MS
+    return targets
 
 
-def main() -> None:
+def main() -> int:
     with running_stack() as stack:
         settings = DataFolder(stack.folder).settings(load_settings())
         make_models(stack.url, stack.keys["app"])
         with closing(Database(settings.secret("database_url"))) as database:
             fill(database)
         print(f"{JOBS:,} jobs, {CUSTOMERS:,} customers and {RENEWALS:,} renewals, on SQLite")
-        measure(sign_in_links(settings, stack.url, stack.keys), stack.url)
+        return verdicts(measure(sign_in_links(settings, stack.url, stack.keys), stack.url))
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

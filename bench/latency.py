@@ -1,48 +1,37 @@
-"""How long one job takes over HTTP, alone and with no model."""
+"""How long `up` takes to start, and one job through it: `python -m bench.latency`."""
 
-import time
-from statistics import median, quantiles
+import sys
+from statistics import median
 
-import httpx
-
+from bench.load import drive
 from bench.stack import running_stack
+from bench.targets import verdicts
 
-TARGET_MS = 200
-WARM_UP, MEASURED = 10, 100
-QUESTIONS = {
-    "a guest compares two tenures": {
-        "message": "Which pays more after 30% tax on $50,000, one year or three?"
-    },
-    "C-1001 renews or splits": {
-        "message": "30% bracket. Renew for two years, or split into two one-year deposits?",
-        "customer_id": "C-1001",
-    },
-}
+TARGET_MS, TARGET_SECONDS_TO_READY = 200, 5
+STARTS, WARM_UP_SECONDS, SECONDS = 3, 2, 20
 
 
-def milliseconds_for(client: httpx.Client, body: dict[str, str]) -> float:
-    started = time.perf_counter()
-    job = client.post("/v1/jobs", json=body, headers={"Prefer": "wait=30"}).json()
-    elapsed = 1000 * (time.perf_counter() - started)
-    if job["phase"] != "finished":
-        raise SystemExit(f"A job ended as {job['phase']}: {job['error']}")
-    return elapsed
+def seconds_to_ready() -> float:
+    with running_stack() as stack:
+        return stack.seconds_to_ready
 
 
-def main() -> None:
-    with (
-        running_stack() as stack,
-        httpx.Client(
-            base_url=stack.url, headers=stack.headers(), timeout=60, trust_env=False
-        ) as client,
-    ):
-        print(f"up was ready in {stack.seconds_to_ready:.1f} s")
-        for name, body in QUESTIONS.items():
-            times = [milliseconds_for(client, body) for _ in range(WARM_UP + MEASURED)][WARM_UP:]
-            p50, p95 = median(times), quantiles(times, n=20)[-1]
-            verdict = "met" if p50 < TARGET_MS else "MISSED"
-            print(f"{name}: p50 {p50:.0f} ms, p95 {p95:.0f} ms (under {TARGET_MS} ms: {verdict})")
+def main() -> int:
+    ready = median(seconds_to_ready() for _ in range(STARTS))
+    with running_stack() as stack:
+        drive([stack.url], stack.keys["app"], 1, WARM_UP_SECONDS)
+        jobs = drive([stack.url], stack.keys["app"], 1, SECONDS)
+    return verdicts(
+        {
+            f"up is ready in {ready:.1f} s, against {TARGET_SECONDS_TO_READY}": (
+                ready < TARGET_SECONDS_TO_READY
+            ),
+            f"A job: p99 {jobs.p99:.0f} ms, and p50 {jobs.p50:.0f} against {TARGET_MS}": (
+                jobs.p50 < TARGET_MS
+            ),
+        }
+    )
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -14,6 +14,7 @@ from statistics import median
 
 from pydantic import TypeAdapter
 
+from bench.targets import verdicts
 from fd_advisor.advice.advise import advise
 from fd_advisor.advice.answer import Answer
 from fd_advisor.advice.question import Question
@@ -69,34 +70,29 @@ def demo_sources() -> Sources:
     return Sources(TODAY, Catalog(bundle.bank, cards, policies), installed_rules())
 
 
-def measure(scenario: Scenario, sources: Sources) -> tuple[float, float]:
-    """The median in milliseconds, by the clock and in this process's CPU time."""
+def measure(scenario: Scenario, sources: Sources) -> float:
+    """The median, in milliseconds."""
     asked: Question = TypeAdapter(Question).validate_json(json.dumps(scenario.question))
     customers = {each.customer.id: each for each in demo_customers(TODAY)}
     holdings = customers[scenario.customer_id] if scenario.customer_id else None
-    wall, cpu = [], []
+    seconds = []
     for run in range(WARM_UPS + scenario.target.runs):
         # Another amount each time, so that no cache can flatter the figure.
         question = asked.model_copy(update={"amount": (asked.amount or RENEWED) - run})
-        began, cpu_began = time.perf_counter(), time.process_time()
+        began = time.perf_counter()
         answer = advise(question, holdings, sources)
-        wall.append(time.perf_counter() - began)
-        cpu.append(time.process_time() - cpu_began)
+        seconds.append(time.perf_counter() - began)
         if not (isinstance(answer, Answer) and answer.recommended):
             raise RuntimeError(f"{scenario.name} got no recommendation, so its time means nothing")
-    return 1000 * median(wall[WARM_UPS:]), 1000 * median(cpu[WARM_UPS:])
+    return 1000 * median(seconds[WARM_UPS:])
 
 
 def main() -> int:
-    sources, missed = demo_sources(), False
-    print(f"{'Milliseconds':<44}{'p50':>8}{'CPU p50':>9}{'target':>8}")
+    sources, targets = demo_sources(), {}
     for scenario in SCENARIOS:
-        wall, cpu = measure(scenario, sources)
-        target = scenario.target.milliseconds
-        missed |= wall >= target
-        verdict = "met" if wall < target else "MISSED"
-        print(f"{scenario.name:<44}{wall:>8.1f}{cpu:>9.1f}{target:>8}  {verdict}")
-    return int(missed)
+        p50, target = measure(scenario, sources), scenario.target.milliseconds
+        targets[f"{scenario.name}: p50 {p50:.1f} ms, against {target}"] = p50 < target
+    return verdicts(targets)
 
 
 if __name__ == "__main__":

@@ -17,11 +17,7 @@ class RunningStack:
     url: str
     keys: dict[str, str]
     folder: Path
-    pid: int
     seconds_to_ready: float
-
-    def headers(self, role: str = "app") -> dict[str, str]:
-        return {"Authorization": f"Bearer {self.keys[role]}"}
 
 
 @contextmanager
@@ -45,8 +41,6 @@ def running_stack() -> Iterator[RunningStack]:
                         raise SystemExit("The stack did not start.")
                     time.sleep(0.02)
                 ready = time.perf_counter() - started
-                yield RunningStack(
-                    connection["url"], connection["keys"], folder.path, process.pid, ready
-                )
+                yield RunningStack(connection["url"], connection["keys"], folder.path, ready)
             finally:
                 process.terminate()

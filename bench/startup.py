@@ -7,6 +7,8 @@ import time
 from importlib.resources import files
 from statistics import median
 
+from bench.targets import verdicts
+
 TARGET_SECONDS = 0.5
 RUNS = 9
 CARD = str(files("fd_advisor.demo") / "inr-rates.csv")
@@ -29,13 +31,14 @@ def seconds_for(arguments: list[str]) -> float:
     return time.perf_counter() - started
 
 
-def main() -> None:
+def main() -> int:
+    targets = {}
     for name, arguments in COMMANDS.items():
         seconds_for(arguments)
         p50 = median(seconds_for(arguments) for _ in range(RUNS))
-        verdict = "met" if p50 < TARGET_SECONDS else "MISSED"
-        print(f"{name}: {p50:.2f} s (under {TARGET_SECONDS} s: {verdict})")
+        targets[f"{name}: {p50:.2f} s, against {TARGET_SECONDS}"] = p50 < TARGET_SECONDS
+    return verdicts(targets)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
