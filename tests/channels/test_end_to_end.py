@@ -103,6 +103,20 @@ def test_the_app_links_a_chat_which_then_asks_as_the_customer(bank, provider, sa
     eventually(lambda: provider.shown[chat][-1] == wording.UNLINKED)
 
 
+def test_a_linked_chat_is_shown_the_terms_and_its_yes_starts_no_renewal(bank, telegram, say, chat):
+    app = bank.api()
+    say(telegram, chat, app.post("/v1/customers/C-1003/chat-codes").json()["code"])
+    say(telegram, chat, "Renew it for 2 years")
+    _, terms = telegram.replies(chat, 2)
+    assert "Renew ₹10,00,000.00 for 2 years at 7.10%" in terms
+    assert f"imaginary-bank.example.\n\n{wording.ADVICE_ONLY}" in terms
+    assert "Reply “yes”" not in terms
+
+    say(telegram, chat, "yes")
+    assert telegram.replies(chat, 3)[2] == f"I cannot start this renewal. {wording.ADVICE_ONLY}"
+    assert app.get("/v1/renewals").json()["items"] == []
+
+
 def test_a_refused_reply_is_logged_and_holds_up_no_other(provider, say, admin):
     chat = provider.new_chat()
     provider.script[chat] = [provider.refusal]

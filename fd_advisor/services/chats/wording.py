@@ -18,6 +18,7 @@ TOO_MANY_WAITING = (
 )
 NOT_SET_UP = "This service is not ready yet, so I did not take your message. Please try later."
 NOT_TAKEN = "Sorry, I could not take that message. Please contact the bank."
+ADVICE_ONLY = "A chat gives advice only. To renew, please use the bank's app or a branch."
 
 LINKED = (
     "This chat is now linked to your account, and we are starting afresh. "
@@ -51,7 +52,11 @@ def _answer(answer: Answer) -> str:
     ]
     lists = {"Assumptions:": assumptions, "Sources:": sources}
     paragraphs = ["\n".join([heading, *lines]) for heading, lines in lists.items() if lines]
-    return "\n\n".join([answer.text, *paragraphs])
+    text = answer.text
+    if answer.confirmation:  # Its last paragraph asks for a yes, which a chat cannot give.
+        paragraphs.insert(0, ADVICE_ONLY)
+        text = text.rpartition("\n\n")[0]
+    return "\n\n".join([text, *paragraphs])
 
 
 def _question_back(asking: Clarification) -> str:

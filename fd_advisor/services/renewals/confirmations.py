@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import customers, jobs, renewals
+from fd_advisor.adapters.store import chats, customers, jobs, renewals
 from fd_advisor.advice import consent
 from fd_advisor.advice.answer import Confirmation, Option
 from fd_advisor.advice.evidence import Evidence, Finding
@@ -18,6 +18,7 @@ from fd_advisor.renewals.obstacles import obstacle_to_paying_out
 from fd_advisor.renewals.renewal import BEFORE_BOOKING
 from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor
+from fd_advisor.services.chats.wording import ADVICE_ONLY
 from fd_advisor.services.renewals.register import existing
 from fd_advisor.services.renewals.requests import NotBookable, Renewals
 
@@ -63,6 +64,9 @@ class Confirmations:
         shown = _terms_shown_before(connection, yes)
         if shown is None:
             raise NotBookable("No terms were waiting for this reply.")
+        # A link outlasts a lost phone or a reissued number, so it is too weak to move money.
+        if chats.chat_that_asked(connection, yes.id):
+            return consent.cannot_renew(ADVICE_ONLY), None
         request = RenewalRequest(
             job_id=shown.job_id,
             option_id=shown.confirmation.option_id,
