@@ -13,6 +13,7 @@ from fd_advisor.adapters.cards.reader import CardChoices
 from fd_advisor.adapters.tables.limits import LARGEST_FILE
 from fd_advisor.messages.catalog import Change, DocumentVersion, Withdrawal
 from fd_advisor.messages.message import Message
+from fd_advisor.services.paging import Page
 from fd_advisor.services.publishing import CardUpload
 from fd_advisor.values import IDENTIFIER_PATTERN, Line
 
@@ -62,7 +63,7 @@ async def publish_card(
 @router.get("", response_model=PageOf[DocumentVersion])
 def list_cards(product: Product, app: App, caller: Caller) -> Response:
     """Every published version, oldest first, all on one page."""
-    return reply({"items": app.services.cards.versions(caller, product), "next_cursor": None})
+    return reply(Page(app.services.cards.versions(caller, product)))
 
 
 @router.post("/{version}/withdraw", response_model=Withdrawal)

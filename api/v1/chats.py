@@ -4,6 +4,7 @@ from fastapi import APIRouter, Response
 
 from api.context import App, Caller, IdempotencyKey, PageOf, PageSize, PathId, QueryId, reply
 from fd_advisor.messages.chats import Chat, ChatCode, ChatReply, ReplyState
+from fd_advisor.services.paging import Page
 
 router = APIRouter(tags=["Chats"])
 
@@ -18,8 +19,7 @@ def issue_chat_code(customer_id: PathId, app: App, caller: Caller, key: Idempote
 @router.get("/customers/{customer_id}/chats", response_model=PageOf[Chat])
 def list_chats(customer_id: PathId, app: App, caller: Caller) -> Response:
     """The chats that can ask as this customer, all on one page."""
-    linked = app.services.chat_links.linked(caller, customer_id)
-    return reply({"items": linked, "next_cursor": None})
+    return reply(Page(app.services.chat_links.linked(caller, customer_id)))
 
 
 @router.delete("/customers/{customer_id}/chats/{chat_id}", response_model=Chat)

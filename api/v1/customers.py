@@ -12,6 +12,7 @@ from fd_advisor.adapters.customer_files.reader import LARGEST_EXPORT
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.messages.customer_imports import CustomerRecord, FileChoices, ImportReport
 from fd_advisor.services.customer_imports.imports import Export
+from fd_advisor.services.paging import Page
 from fd_advisor.values import IDENTIFIER_PATTERN
 
 router = APIRouter(prefix="/customers", tags=["Customers"])
@@ -72,4 +73,4 @@ def list_deposits(
 ) -> Response:
     """Soonest to mature first, all on one page."""
     held = app.services.customers.holdings(caller, customer_id)
-    return reply({"items": held.deposits, "next_cursor": None})
+    return reply(Page(list(held.deposits)))

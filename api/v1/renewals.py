@@ -26,6 +26,7 @@ from fd_advisor.messages.renewals import (
     RenewalRequest,
 )
 from fd_advisor.renewals.renewal import Renewal, State
+from fd_advisor.services.paging import Page
 from workflows.renewal import renewal_workflow_id
 
 router = APIRouter(tags=["Renewals"])
@@ -82,9 +83,7 @@ def list_renewals(
         customer_id=customer_id,
         deposit_id=deposit_id,
     )
-    return reply(
-        {"items": [_resource(app, each) for each in page.items], "next_cursor": page.next_cursor}
-    )
+    return reply(Page([_resource(app, each) for each in page.items], page.next_cursor))
 
 
 @router.get("/renewals/{renewal_id}", response_model=RenewalResource)

@@ -17,6 +17,7 @@ from api.context import (
 )
 from api.v1 import examples
 from fd_advisor.messages.events import Delivery, DeliveryState, NewWebhook, Webhook, WebhookRequest
+from fd_advisor.services.paging import Page
 
 router = APIRouter(tags=["Webhooks"])
 
@@ -36,7 +37,7 @@ def add_webhook(
 
 @router.get("/webhooks", response_model=PageOf[Webhook])
 def list_webhooks(app: App, caller: Caller) -> Response:
-    return reply({"items": app.services.webhooks.all(caller), "next_cursor": None})
+    return reply(Page(app.services.webhooks.all(caller)))
 
 
 @router.delete("/webhooks/{webhook_id}", response_model=Webhook)

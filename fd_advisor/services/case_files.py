@@ -31,7 +31,7 @@ from fd_advisor.services.audit import as_entry, field_of
 from fd_advisor.services.library import Library
 from fd_advisor.services.record import Record
 from fd_advisor.services.verification.checkpoint import check_against, write_checkpoint
-from fd_advisor.services.verification.sweep import Checked, check, check_everything, findings_in
+from fd_advisor.services.verification.walk import Checked, check, check_everything, findings_in
 
 M = TypeVar("M", bound=Message)
 
@@ -117,12 +117,12 @@ class CaseFiles:
                 _audited(job, "plan_options", OptionsPlanned),
             )
             delivered = _parsed(job.row.answer, AnswerChecked)
+            findings = self._findings(connection, [job])
             if not (pinned and planned and delivered and isinstance(planned.outcome, Brief)):
                 raise CaseUnreadable(
                     "The job's versions, plan or answer are missing or damaged.",
-                    problems=[each.message for each in self._findings(connection, [job])],
+                    problems=[each.message for each in findings],
                 )
-            findings = self._findings(connection, [job])
             try:
                 sources = self._library.sources(connection, pinned.pins)
             except (ValueError, NoResultFound):

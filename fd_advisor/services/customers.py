@@ -17,7 +17,7 @@ class UnknownCustomer(NotFound):
     pass
 
 
-def _on_record(connection: Connection, customer_id: str) -> Holdings:
+def existing_holdings(connection: Connection, customer_id: str) -> Holdings:
     holdings = customers.holdings_of(connection, customer_id)
     if holdings is None:
         raise UnknownCustomer(f"There is no customer {customer_id}.", field="customer_id")
@@ -26,9 +26,9 @@ def _on_record(connection: Connection, customer_id: str) -> Holdings:
 
 def holdings_of(connection: Connection, customer_id: str) -> Holdings:
     """For advice, which passes through workflow history and needs no account or nominee."""
-    own = _on_record(connection, customer_id)
+    own = existing_holdings(connection, customer_id)
     others = sorted({deposit.customer_id for deposit in own.deposits} - {customer_id})
-    firsts = tuple(_for_advice(_on_record(connection, each)) for each in others)
+    firsts = tuple(_for_advice(existing_holdings(connection, each)) for each in others)
     return _for_advice(own).model_copy(update={"first_holders": firsts})
 
 
@@ -47,7 +47,7 @@ class Customers:
         actor.require(Permission.READ_CASES)
         actor.acting_for(customer_id)
         with self._record.database.reading() as connection:
-            return _on_record(connection, customer_id)
+            return existing_holdings(connection, customer_id)
 
     def add_new(self, actor: Actor, records: Iterable[Holdings]) -> None:
         """Customers and deposits that are already on record stay as they are."""

@@ -10,7 +10,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Page(Generic[T]):
     items: list[T]
-    next_cursor: str | None
+    next_cursor: str | None = None
 
 
 def page_of(

@@ -99,12 +99,12 @@ def _policy_proposal(
     ):
         return _proposal(document, [], [old])
     before = in_force(catalog.policies, file.id, document.effective_from)
-    differences = (
+    changes = (
         _changes(_clauses(before.content), _clauses(file.policy))
         if before
         else [f"the first version, of {len(file.policy.clauses)} clauses"]
     )
-    return _proposal(document, differences, file.policy.warnings)
+    return _proposal(document, changes, file.policy.warnings)
 
 
 def refuse_if_inconsistent(

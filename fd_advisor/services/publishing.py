@@ -119,7 +119,7 @@ class Publishing:
     def change(self, actor: Actor, change_id: str) -> Change:
         actor.require(Permission.READ_CATALOG)
         with self._record.database.reading() as connection:
-            return _existing(connection, change_id)
+            return existing_change(connection, change_id)
 
     def changes(
         self, actor: Actor, *, state: ChangeState | None, cursor: str | None, size: int
@@ -181,7 +181,7 @@ class Publishing:
     ) -> Change:
         def decide(connection: Connection) -> Change:
             catalog.lock(connection)
-            change = _existing(connection, change_id)
+            change = existing_change(connection, change_id)
             if change.state != "proposed":
                 raise ChangeAlreadyDecided(f"{change.decided_by} has already {change.state} it.")
             return decision(connection, actor, change_id)
@@ -191,7 +191,7 @@ class Publishing:
         return self._record.write_once(actor, idempotency_key, request, Change, decide)
 
     def _confirm(self, connection: Connection, actor: Actor, change_id: str) -> Change:
-        change = _existing(connection, change_id)
+        change = existing_change(connection, change_id)
         if actor.is_person(change.proposed_by):
             raise NeedsSecondPerson("Someone other than its proposer must confirm a change.")
         ids = catalog.ids_in_change(connection, change_id)
@@ -215,7 +215,7 @@ class Publishing:
         return self._audited(connection, actor, change_id)
 
     def _audited(self, connection: Connection, actor: Actor, change_id: str) -> Change:
-        change = _existing(connection, change_id)
+        change = existing_change(connection, change_id)
         self._record.audit.append(
             connection,
             CATALOG_CASE,
@@ -248,7 +248,7 @@ class Publishing:
                     )
 
 
-def _existing(connection: Connection, change_id: str) -> Change:
+def existing_change(connection: Connection, change_id: str) -> Change:
     change = changes.find(connection, change_id)
     if change is None:
         raise NotFound(f"There is no change {change_id}.", field="change_id")

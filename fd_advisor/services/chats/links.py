@@ -13,7 +13,7 @@ from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.chats import wording
 from fd_advisor.services.chats.codes import Codes
 from fd_advisor.services.chats.replies import queue_reply
-from fd_advisor.services.customers import holdings_of
+from fd_advisor.services.customers import existing_holdings
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.record import Record
 
@@ -56,7 +56,7 @@ class ChatLinks:
         actor.require(Permission.READ_CASES)
         actor.acting_for(customer_id)
         with self._record.database.reading() as connection:
-            holdings_of(connection, customer_id)
+            existing_holdings(connection, customer_id)
             return chats.linked_to(connection, customer_id)
 
     def unlink(self, actor: Actor, customer_id: str, chat_id: str) -> Chat:
@@ -96,7 +96,7 @@ class ChatLinks:
         return wording.LINKED
 
     def _issue(self, connection: Connection, actor: Actor, customer_id: str) -> CodeIssued:
-        holdings_of(connection, customer_id)
+        existing_holdings(connection, customer_id)
         expires_at = self._record.clock.now() + CODE_LIFE
         issued = CodeIssued(id=new_id("CC"), customer_id=customer_id, expires_at=expires_at)
         hashed = self._codes.hash(self._codes.of(issued.id))

@@ -11,6 +11,7 @@ from fd_advisor.messages.catalog import AdviceGiven, Change, Document, DocumentV
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.desks.desk import PAGE_SIZE, Desk
 from fd_advisor.services.library import BankNotSetUp
+from fd_advisor.services.publishing import existing_change
 
 MOST_ADVICE_LISTED = 200
 
@@ -87,9 +88,7 @@ class CatalogDesk(Desk):
 
     def change(self, actor: Actor, change_id: str) -> OpenChange:
         with self._reading(actor, Permission.READ_CATALOG) as connection:
-            change = changes.find(connection, change_id)
-            if change is None:
-                raise NotFound(f"There is no change {change_id}.")
+            change = existing_change(connection, change_id)
             ids = catalog.ids_in_change(connection, change_id)
             documents = [catalog.load(connection, each) for each in ids]
         return OpenChange(change, documents, actor.is_person(change.proposed_by))

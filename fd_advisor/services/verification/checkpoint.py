@@ -14,7 +14,7 @@ from fd_advisor.adapters.store import cases
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.cases import AuditFinding, CaseHead, Checkpoint, Damage
 from fd_advisor.services.record import Record
-from fd_advisor.services.verification.sweep import PAGE, Checked
+from fd_advisor.services.verification.walk import PAGE, Checked
 from fd_advisor.values import Value
 
 V = TypeVar("V", bound=Value)
