@@ -7,7 +7,7 @@ from fd_advisor.deposits.customer import DepositStatus, Mandate
 from fd_advisor.renewals.instruction import Instruction, NewDeposit
 from fd_advisor.values import Identifier, Line, PositiveMoney, Value
 
-Channel = Literal["ledger", "http", "staff"]
+BookingMethod = Literal["ledger", "http", "staff"]
 
 
 class DepositInCore(Value):

@@ -20,7 +20,7 @@ from fd_advisor.renewals.terms import RenewalTerms, hash_of
 
 Task = Literal["remind", "escalate", "expire", "lodge", "reprice", "book", "withdraw"]
 
-_STANDING_INSTRUCTION_STAYS = "The deposit keeps its standing instruction."
+_NO_STANDING_INSTRUCTION_LEFT = ("deposit_closed", "already_renewed", "holder_deceased")
 
 
 class WrongState(Conflict):
@@ -67,7 +67,7 @@ def moved_on(renewal: Renewal, rules: RenewalRules, now: datetime) -> Renewal:
     return changed(
         renewal,
         state=state,
-        reason=None if state is State.SCHEDULED else renewal.reason,
+        reason=renewal.reason if consenting else None,
         consent_needed_from=consenting,
         approvals_needed=needed,
         wait=wait,
@@ -147,7 +147,9 @@ def expired(renewal: Renewal) -> Renewal:
 
 
 def ended(renewal: Renewal, state: State, code: str, why: str) -> Renewal:
-    reason = Reason(code=code, message=f"{why} {_STANDING_INSTRUCTION_STAYS}")
+    if code not in _NO_STANDING_INSTRUCTION_LEFT:
+        why += " The deposit keeps its standing instruction."
+    reason = Reason(code=code, message=why)
     return changed(renewal, state=state, reason=reason, wait=None, outcome_unknown_since=None)
 
 

@@ -4,7 +4,7 @@ from datetime import date, datetime
 from enum import StrEnum
 from typing import Literal
 
-from fd_advisor.renewals.booking import Booking, BookingOrder, Channel
+from fd_advisor.renewals.booking import Booking, BookingMethod, BookingOrder
 from fd_advisor.renewals.terms import RenewalTerms
 from fd_advisor.values import Money, Value
 
@@ -87,7 +87,7 @@ class Renewal(Value):
     book_at: datetime
     lodged: Literal["no", "perhaps", "yes", "refused", "withdrawn"] = "no"
     order: BookingOrder | None = None
-    booked_through: Channel | None = None
+    booked_through: BookingMethod | None = None
     outcome_unknown_since: datetime | None = None
     bookings: tuple[Booking, ...] = ()
     payment_reference: str | None = None

@@ -28,8 +28,8 @@ def refusals(desk, renewal, count):
     return eventually(audited)
 
 
-def test_below_the_threshold_it_books_with_no_approver(desk):
-    renewal = desk.reaches(desk.renew("C-1003"), "booked")
+def test_below_the_threshold_it_books_with_no_approver(shared):
+    renewal = shared.reaches(shared.renew(shared.new_customer("C-1003")), "booked")
     assert (renewal["decisions"], renewal["bookings"][0]["rate"]) == ([], "7.10")
 
 
@@ -37,23 +37,24 @@ def test_below_the_threshold_it_books_with_no_approver(desk):
     ("option_id", "question"),
     [
         ("12m-and-12m", {"intent": "renew_or_split"}),
-        ("24m", {"amount": "1000", "deposit_id": "FD-2002"}),
+        ("24m", {"amount": "1000"}),
         ("pay_out", {}),
     ],
 )
-def test_the_threshold_applies_to_the_whole_renewal(desk, option_id, question):
-    assert desk.renew("C-1002", option_id, **question)["state"] == "awaiting_approval"
+def test_the_threshold_applies_to_the_whole_renewal(shared, option_id, question):
+    who = shared.new_customer()
+    assert shared.renew(who, option_id, deposit_id=who, **question)["state"] == "awaiting_approval"
 
 
-def test_the_api_sends_the_workflow_its_decide_signal(desk):
-    renewal = desk.reaches(desk.approved(), "booked")
-    history = desk.bank.background.run(
-        desk.bank.workflow(f"renewal-{renewal['id']}").fetch_history()
+def test_the_api_sends_the_workflow_its_decide_signal(shared):
+    renewal = shared.reaches(shared.approved(shared.new_customer()), "booked")
+    history = shared.bank.background.run(
+        shared.bank.workflow(f"renewal-{renewal['id']}").fetch_history()
     )
     assert "decide" in [
         each.workflow_execution_signaled_event_attributes.signal_name for each in history.events
     ]
-    assert desk.steps(renewal) == ["submit", "approve", "reprice", "book"]
+    assert shared.steps(renewal) == ["submit", "approve", "reprice", "book"]
 
 
 def test_a_higher_tier_needs_two_people_each_within_their_limit(desk):
@@ -78,19 +79,19 @@ def test_a_higher_tier_needs_two_people_each_within_their_limit(desk):
     desk.reaches(renewal, "booked")
 
 
-def test_nobody_approves_what_they_submitted(desk):
-    as_adviser = desk.bank.api("adviser", "First Approver")
-    renewal = desk.accept(desk.advice(), by=as_adviser).json()
-    assert problem(desk.decide(renewal)) == (403, "own_submission")
+def test_nobody_approves_what_they_submitted(shared):
+    as_adviser = shared.bank.api("adviser", "First Approver")
+    renewal = shared.accept(shared.advice(shared.new_customer()), by=as_adviser).json()
+    assert problem(shared.decide(renewal)) == (403, "own_submission")
 
 
-def test_a_rejection_needs_a_reason_and_frees_the_deposit(desk):
-    renewal = desk.renew()
-    assert desk.decide(renewal, "reject", reason=" ").json()["errors"][0]["field"] == "reason"
-    rejected = desk.decide(renewal, "reject", reason="Signature differs").json()
+def test_a_rejection_needs_a_reason_and_frees_the_deposit(shared):
+    renewal = shared.renew(shared.new_customer())
+    assert shared.decide(renewal, "reject", reason=" ").json()["errors"][0]["field"] == "reason"
+    rejected = shared.decide(renewal, "reject", reason="Signature differs").json()
     assert rejected["state"] == "rejected"
     assert "keeps its standing instruction" in rejected["reason"]["message"]
-    assert desk.renew()["state"] == "awaiting_approval"
+    assert shared.renew(renewal["customer_id"])["state"] == "awaiting_approval"
 
 
 def test_timers_remind_escalate_and_expire(connected, core):
@@ -136,12 +137,12 @@ def test_the_inbox_goes_by_deadline_and_branch(desk):
     assert inbox(branch="elsewhere")["items"] == []
 
 
-def test_a_direct_signal_is_refused_unless_the_deployment_opts_in(desk):
-    renewal = desk.renew()
-    desk.signal(renewal, signal_for(renewal))
-    desk.signal(renewal, signal_for(renewal, receipt="DE-FORGED"))
-    assert refusals(desk, renewal, 2) == ["direct_signals_off"] * 2
-    assert desk.now(renewal) == renewal
+def test_a_direct_signal_is_refused_unless_the_deployment_opts_in(shared):
+    renewal = shared.renew(shared.new_customer())
+    shared.signal(renewal, signal_for(renewal))
+    shared.signal(renewal, signal_for(renewal, receipt="DE-FORGED"))
+    assert refusals(shared, renewal, 2) == ["direct_signals_off"] * 2
+    assert shared.now(renewal) == renewal
 
 
 def test_direct_signals_pass_the_same_checks_and_are_audited_as_unverified(connected, core):

@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from temporalio.api.common.v1 import WorkflowExecution
+from temporalio.api.workflowservice.v1 import ResetStickyTaskQueueRequest
 
 from cli.stack.dev_server import DevServer
 from fd_advisor.adapters.core.http import HttpCore
@@ -26,6 +28,19 @@ def together(*calls):
         return list(threads.map(run, calls))
 
 
+def give_up_on_its_worker(bank, workflow_id):
+    """What Temporal does by itself, after 25 seconds of waiting for a dead one."""
+    client, (attempt,) = bank.client, bank.describe(workflow_id).raw_description.pending_activities
+    forget = ResetStickyTaskQueueRequest(
+        namespace=client.namespace, execution=WorkflowExecution(workflow_id=workflow_id)
+    )
+    bank.background.run(client.workflow_service.reset_sticky_task_queue(forget))
+    handle = client.get_async_activity_handle(
+        workflow_id=workflow_id, run_id=None, activity_id=attempt.activity_id
+    )
+    bank.background.run(handle.fail(TimeoutError()))
+
+
 def test_a_worker_killed_after_the_core_commits_does_not_book_again(connected, core, postgres):
     bank = connected(postgres.new_database()).start_api()
     bank.start_dispatcher()
@@ -42,6 +57,7 @@ def test_a_worker_killed_after_the_core_commits_does_not_book_again(connected, c
     killed.set()
     assert desk.now(renewal)["state"] == "booking"
 
+    give_up_on_its_worker(bank, f"renewal-{renewal['id']}")
     bank.start_worker()
     assert desk.reaches(renewal, "booked")["bookings"][0]["reference"] == "CORE-1-0"
     first, second = core.orders_received()
@@ -143,7 +159,8 @@ def test_a_lower_card_after_approval_needs_new_consent_and_new_approval(desk, co
     worse = desk.reaches(agreed, "awaiting_consent")
     assert "now 5.50%, not 7.25%" in worse["reason"]["message"]
     assert problem(desk.consent(agreed)) == (409, "terms_changed")
-    assert desk.consent(worse).json()["state"] == "awaiting_approval"
+    consented = desk.consent(worse).json()
+    assert (consented["state"], consented["reason"]) == ("awaiting_approval", None)
     assert problem(desk.decide(agreed)) == (409, "terms_changed")
     assert core.bookings == []
 

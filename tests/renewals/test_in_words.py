@@ -18,12 +18,13 @@ class Chat:
         return self.desk.app.answer(message, **self.who)
 
     def renewals(self):
-        return self.desk.app.get("/v1/renewals").json()["items"]
+        own = {"customer_id": self.who["customer_id"]}
+        return self.desk.app.get("/v1/renewals", params=own).json()["items"]
 
 
 @pytest.fixture
-def chat(deploy):
-    return Chat(Desk(deploy().start()))
+def chat(shared):
+    return Chat(shared, shared.new_customer("C-1001"))
 
 
 def test_a_chosen_split_is_stated_exactly_and_a_yes_starts_it(chat):

@@ -1,12 +1,12 @@
 """What can be accepted, and what is then booked."""
 
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 
-from fd_advisor.deposits.customer import Holdings
 from fd_advisor.services.actors import OPERATOR
+from tests.console.scene import add_customer
 from tests.support.cards import publish_card
 from tests.support.renewing import Desk, change_bank, change_deposit, problem
 from tests.support.stand_in import DROP
@@ -17,19 +17,11 @@ def held_by(desk, customer_id):
     return desk.app.get(f"/v1/customers/{customer_id}/deposits").json()["items"]
 
 
-def make_joint(desk, core, mandate):
-    """C-1003, who is 67, comes second on a new deposit of C-1002, who is 45."""
-    customers = desk.bank.services.customers
-    first = customers.holdings(OPERATOR, "C-1002")
-    joint = {
-        "id": "FD-JOINT",
-        "joint_holders": ("C-1003",),
-        "mandate": mandate,
-        "nominee": "Test Nominee",
-    }
-    deposit = first.deposits[0].model_copy(update=joint)
-    customers.add_new(OPERATOR, [Holdings(customer=first.customer, deposits=(deposit,))])
-    core.hold([deposit])
+def joint_deposit(shared, mandate):
+    """Its first holder, who is 45 and whose id it has, and its second, who is 67."""
+    second = shared.new_customer("C-1003")
+    joint = {"joint_holders": (second,), "mandate": mandate, "nominee": "Test Nominee"}
+    return shared.new_customer(**joint), second
 
 
 @pytest.mark.parametrize(
@@ -62,32 +54,30 @@ def make_joint(desk, core, mandate):
     ],
     ids=["all", "principal", "part", "first leg only", "ladder", "pay out"],
 )
-def test_each_instruction_on_the_built_in_ledger(
-    deploy, question, option_id, kind, booked, paid_out
-):
-    desk = Desk(deploy().start())
-    renewal = desk.reaches(desk.approved("C-1002", option_id, **question), "booked")
+def test_each_instruction_on_the_built_in_ledger(demo, question, option_id, kind, booked, paid_out):
+    desk, who = Desk(demo), add_customer(demo.services, f"{kind}-{option_id}", "Test Customer")
+    renewal = desk.reaches(desk.approved(who, option_id, **question), "booked")
 
     instruction = renewal["order"]["instruction"]
     assert (instruction["kind"], instruction["paid_out"]) == (kind, paid_out)
     assert renewal["order"]["payout_account"] == "DEMO-SAVINGS-2"
     assert [(each["principal"], each["tenure"]) for each in renewal["bookings"]] == booked
-    assert [each["id"] for each in held_by(desk, "C-1002")] == [
+    assert [each["id"] for each in held_by(desk, who)] == [
         each["reference"] for each in renewal["bookings"]
     ]
 
 
-def test_the_terms_are_shown_first_and_the_consent_is_bound_to_them(desk):
-    job = desk.advice()
-    shown = desk.app.get(f"/v1/jobs/{job['id']}/options/24m/terms").json()
+def test_the_terms_are_shown_first_and_the_consent_is_bound_to_them(shared):
+    job = shared.advice(shared.new_customer())
+    shown = shared.app.get(f"/v1/jobs/{job['id']}/options/24m/terms").json()
     disclosed = " ".join(shown["terms"]["disclosures"])
     for expected in ("indicative", "180 days", "grievances@imaginary-bank.example"):
         assert expected in disclosed
     assert job["answer"]["renewal_terms"] == shown["terms"]["disclosures"]
-    assert desk.app.get("/v1/renewals").json()["items"] == []
+    assert shared.renewals_of(job["customer_id"]) == []
 
-    assert problem(desk.accept(job, terms_hash="0" * 64)) == (409, "terms_changed")
-    (consent,) = desk.accept(job, terms_hash=shown["terms_hash"]).json()["consents"]
+    assert problem(shared.accept(job, terms_hash="0" * 64)) == (409, "terms_changed")
+    (consent,) = shared.accept(job, terms_hash=shown["terms_hash"]).json()["consents"]
     assert (consent["channel"], consent["reference"], consent["terms_hash"]) == (
         "app",
         "session-1",
@@ -95,25 +85,28 @@ def test_the_terms_are_shown_first_and_the_consent_is_bound_to_them(desk):
     )
 
 
-def test_what_cannot_be_booked_says_why(desk):
+def test_what_cannot_be_booked_says_why(shared):
     def why(job, option_id=None):
-        response = desk.accept(job, option_id)
+        response = shared.accept(job, option_id)
         assert problem(response) == (409, "not_bookable")
         return response.json()["detail"]
 
-    assert "new money" in why(desk.advice(amount="5000", currency="USD"))
-    assert "new money" in why(desk.advice(None, amount="5000", currency="USD"))
-    assert "not about a deposit" in why(desk.advice(None, amount="5000", currency="USD"), "pay_out")
-    assert "early" in why(desk.advice("C-1001", intent="break_early"), "close-then-24m")
-    assert "needs_clarification" in why(desk.app.ask(question={"intent": "quote"}), "24m")
-    assert desk.accept(desk.advice(), "99m").status_code == 422
+    assert "new money" in why(shared.advice(amount="5000", currency="USD"))
+    assert "new money" in why(shared.advice(None, amount="5000", currency="USD"))
+    assert "not about a deposit" in why(
+        shared.advice(None, amount="5000", currency="USD"), "pay_out"
+    )
+    assert "early" in why(shared.advice("C-1001", intent="break_early"), "close-then-24m")
+    assert "needs_clarification" in why(shared.app.ask(question={"intent": "quote"}), "24m")
+    assert shared.accept(shared.advice(), "99m").status_code == 422
 
-    job = desk.advice()
-    change_deposit(desk.bank.services, "FD-2002", payout_account=None)
+    who = shared.new_customer()
+    job = shared.advice(who)
+    change_deposit(shared.bank.services, who, payout_account=None)
     assert "no linked account" in why(job, "pay_out")
-    change_deposit(desk.bank.services, "FD-2002", pledged=True)
+    change_deposit(shared.bank.services, who, pledged=True)
     assert "pledged" in why(job)
-    assert not desk.advice()["answer"]["options"][0]["bookable"]
+    assert not shared.advice(who)["answer"]["options"][0]["bookable"]
 
 
 @pytest.mark.parametrize(
@@ -144,21 +137,34 @@ def test_stale_advice_says_why(desk, time, meanwhile, reason):
     assert reason in response.json()["detail"]
 
 
-def test_a_joint_deposit_goes_by_its_first_holder_and_needs_everyone_under_jointly(desk, core):
-    make_joint(desk, core, "jointly")
-    renewal = desk.renew("C-1003", deposit_id="FD-JOINT")
-    assert renewal["terms"]["instruction"]["deposits"][0]["rate"] == "6.75"
-    assert (renewal["state"], renewal["consent_needed_from"]) == ("awaiting_consent", ["C-1002"])
-    assert problem(desk.consent(renewal, customer_id="C-1001")) == (403, "not_entitled")
-    assert desk.decide(renewal).status_code == 409
+@pytest.mark.parametrize(("like", "days"), [("C-1001", -30), ("C-1002", 365)])
+def test_advice_is_stale_once_the_deposit_matures_on_another_day(shared, like, days):
+    """As when one that pays its interest out is renewed under its own number, for the same sum."""
+    customer_id = shared.new_customer(like)
+    job, (deposit,) = shared.advice(customer_id), held_by(shared, customer_id)
+    moved = date.fromisoformat(deposit["matures_on"]) + timedelta(days)
+    change_deposit(shared.bank.services, deposit["id"], matures_on=moved)
+    response = shared.accept(job)
+    assert problem(response) == (409, "stale_advice")
+    assert "maturity date has changed" in response.json()["detail"]
+    assert shared.accept(shared.advice(customer_id)).status_code == 202
 
-    desk.consent(renewal, customer_id="C-1002").raise_for_status()
-    desk.decide(renewal)
-    (booking,) = desk.reaches(renewal, "booked")["bookings"]
-    (new,) = [each for each in held_by(desk, "C-1003") if each["id"] == booking["reference"]]
+
+def test_a_joint_deposit_goes_by_its_first_holder_and_needs_everyone_under_jointly(shared):
+    first, second = joint_deposit(shared, "jointly")
+    renewal = shared.renew(second, deposit_id=first)
+    assert renewal["terms"]["instruction"]["deposits"][0]["rate"] == "6.75"
+    assert (renewal["state"], renewal["consent_needed_from"]) == ("awaiting_consent", [first])
+    assert problem(shared.consent(renewal, customer_id="C-1001")) == (403, "not_entitled")
+    assert shared.decide(renewal).status_code == 409
+
+    shared.consent(renewal, customer_id=first).raise_for_status()
+    shared.decide(renewal)
+    (booking,) = shared.reaches(renewal, "booked")["bookings"]
+    (new,) = [each for each in held_by(shared, second) if each["id"] == booking["reference"]]
     assert (new["customer_id"], new["joint_holders"], new["mandate"], new["nominee"]) == (
-        "C-1002",
-        ["C-1003"],
+        first,
+        [second],
         "jointly",
         "Test Nominee",
     )
@@ -167,9 +173,9 @@ def test_a_joint_deposit_goes_by_its_first_holder_and_needs_everyone_under_joint
 @pytest.mark.parametrize(
     ("mandate", "status"), [("either_or_survivor", 202), ("former_or_survivor", 403)]
 )
-def test_the_mandate_says_whether_a_second_holder_may_instruct(desk, core, mandate, status):
-    make_joint(desk, core, mandate)
-    assert desk.accept(desk.advice("C-1003", deposit_id="FD-JOINT")).status_code == status
+def test_the_mandate_says_whether_a_second_holder_may_instruct(shared, mandate, status):
+    first, second = joint_deposit(shared, mandate)
+    assert shared.accept(shared.advice(second, deposit_id=first)).status_code == status
 
 
 def test_an_instruction_is_lodged_ahead_and_withdrawn_even_if_the_reply_was_lost(desk, core):
@@ -196,17 +202,19 @@ def test_a_replacement_cancels_the_old_renewal_and_needs_its_own_approval(desk, 
 
 
 @pytest.mark.parametrize(
-    ("in_core", "code"),
+    ("in_core", "code", "ending"),
     [
-        ({"status": "closed"}, "deposit_closed"),
-        ({"pledged": True}, "deposit_pledged"),
-        ({"frozen": True}, "deposit_frozen"),
+        ({"status": "closed"}, "deposit_closed", "has been closed."),
+        ({"pledged": True}, "deposit_pledged", "keeps its standing instruction."),
+        ({"frozen": True}, "deposit_frozen", "keeps its standing instruction."),
     ],
 )
-def test_the_deposit_is_read_again_at_maturity(desk, core, in_core, code):
-    core.deposits["FD-2002"] |= in_core
-    assert desk.reaches(desk.approved(), "failed")["reason"]["code"] == code
-    assert core.orders_received() == []
+def test_the_deposit_is_read_again_at_maturity(shared, in_core, code, ending):
+    who = shared.new_customer()
+    shared.core.deposits[who] |= in_core
+    reason = shared.reaches(shared.approved(who), "failed")["reason"]
+    assert (reason["code"], reason["message"].endswith(ending)) == (code, True)
+    assert not any(who in str(order.body) for order in shared.core.orders_received())
 
 
 def test_the_real_proceeds_are_booked_at_a_better_rate(desk, core):
@@ -218,10 +226,12 @@ def test_the_real_proceeds_are_booked_at_a_better_rate(desk, core):
     assert (booking["principal"], Decimal(booking["rate"])) == ("79529.41", 8)
 
 
-def test_proceeds_that_cross_the_threshold_wait_for_approval(desk, core):
-    core.deposits["FD-2003"]["proceeds"] = "4000000.01"
-    renewal = desk.reaches(desk.renew("C-1003"), "awaiting_approval")
-    assert (renewal["amount"], core.bookings) == ("4000000.01", [])
+def test_proceeds_that_cross_the_threshold_wait_for_approval(shared):
+    who = shared.new_customer("C-1003")
+    shared.core.deposits[who]["proceeds"] = "4000000.01"
+    renewal = shared.reaches(shared.renew(who), "awaiting_approval")
+    assert renewal["amount"] == "4000000.01"
+    assert who not in str(shared.core.bookings)
 
 
 def test_harsher_closure_terms_go_back_to_the_customer_and_silence_ends_it(desk, core, time):
@@ -267,6 +277,29 @@ def test_staff_book_by_hand_and_must_give_the_cores_reference(deploy):
         desk.bank.background.run(desk.bank.workflow(f"renewal-{renewal['id']}").result())
         == "booked"
     )
+
+
+def test_staff_may_give_the_id_of_the_new_deposit_and_of_no_other_of_the_customers(deploy):
+    desk = Desk(deploy(booking="staff").start())
+    renewal, clerk = desk.reaches(desk.approved(), "booking"), desk.bank.api("adviser")
+    held = desk.bank.services.customers.holdings(OPERATOR, "C-1002")
+    (old,) = held.deposits
+    new = {
+        "principal": old.proceeds,
+        "booked_on": old.matures_on,
+        "matures_on": old.matures_on + timedelta(730),
+    }
+    imported = {
+        "OLDER": {"principal": old.proceeds},
+        "SMALLER": new | {"principal": Decimal(5000)},
+        "NEW": new,
+    }
+    deposits = tuple(old.model_copy(update={"id": name, **x}) for name, x in imported.items())
+    desk.bank.services.customers.add_new(OPERATOR, [held.model_copy(update={"deposits": deposits})])
+
+    path = f"/v1/renewals/{renewal['id']}/booking"
+    replies = [clerk.post(path, json={"references": [name]}) for name in imported]
+    assert [each.status_code for each in replies] == [422, 422, 200]
 
 
 def test_an_advice_only_deployment_takes_no_renewal(deploy):

@@ -9,8 +9,8 @@ from fd_advisor.adapters.core.port import NoAnswer
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.renewals.booking import (
     Booked,
+    BookingMethod,
     BookingOrder,
-    Channel,
     DepositInCore,
     Lodging,
     Refused,
@@ -23,7 +23,7 @@ _REFUSED = httpx.codes.UNPROCESSABLE_ENTITY
 
 
 class HttpCore:
-    channel: Channel = "http"
+    method: BookingMethod = "http"
 
     def __init__(self, url: str, token: str | None, timeout_seconds: float) -> None:
         headers = {"Authorization": f"Bearer {token}"} if token else {}

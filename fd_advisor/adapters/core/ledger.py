@@ -9,12 +9,12 @@ from fd_advisor.adapters.core.port import WithoutConnection
 from fd_advisor.adapters.store import customers
 from fd_advisor.adapters.store.database import Database
 from fd_advisor.adapters.store.tables import ledger_bookings
-from fd_advisor.renewals.booking import Booked, BookingOrder, Channel, Refused
+from fd_advisor.renewals.booking import Booked, BookingMethod, BookingOrder, Refused
 from fd_advisor.renewals.obstacles import obstacle_to
 
 
 class Ledger(WithoutConnection):
-    channel: Channel = "ledger"
+    method: BookingMethod = "ledger"
 
     def __init__(self, database: Database, now: Callable[[], datetime]) -> None:
         self._database = database

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from fd_advisor.deposits.customer import Deposit
-from fd_advisor.renewals.booking import Booked, BookingOrder, Channel, Lodging, Refused
+from fd_advisor.renewals.booking import Booked, BookingMethod, BookingOrder, Lodging, Refused
 
 
 class NoAnswer(Exception):
@@ -11,7 +11,7 @@ class NoAnswer(Exception):
 
 
 class CoreBanking(Protocol):
-    channel: Channel
+    method: BookingMethod
 
     def read(self, on_record: Deposit) -> Deposit:
         """The deposit as the core has it now."""

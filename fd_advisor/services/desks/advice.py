@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import audit, case_search, customers, renewals
+from fd_advisor.adapters.store import case_search, customers, renewals
 from fd_advisor.adapters.store.case_search import CustomerLine, JobLine, RenewalLine
 from fd_advisor.advice.answer import Citation
 from fd_advisor.advice.sources.catalog import Published
@@ -12,16 +12,16 @@ from fd_advisor.advice.sources.policy import Policy
 from fd_advisor.deposits.customer import Customer, Holdings
 from fd_advisor.deposits.rate_card import RateCard
 from fd_advisor.errors import NotFound
-from fd_advisor.messages.advisory import VersionsPinned
 from fd_advisor.messages.job_view import Job
 from fd_advisor.messages.renewals import OfferedTerms
 from fd_advisor.renewals.renewal import Renewal, State
 from fd_advisor.services.actors import Actor, Permission
-from fd_advisor.services.customers import UnknownCustomer
+from fd_advisor.services.customers import existing_holdings
 from fd_advisor.services.desks.desk import PAGE_SIZE, Desk
 from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.requests import Renewals
+from fd_advisor.services.renewals.staleness import pins_of
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,7 @@ class AdviceDesk(Desk):
 
     def customer(self, actor: Actor, customer_id: str) -> CustomerFile:
         with self._reading(actor, Permission.ASK) as connection:
-            holdings = customers.holdings_of(connection, customer_id)
-            if holdings is None:
-                raise UnknownCustomer(f"There is no customer {customer_id}.")
+            holdings = existing_holdings(connection, customer_id)
             held = {
                 deposit.id: renewal
                 for deposit in holdings.deposits
@@ -115,8 +113,7 @@ class AdviceDesk(Desk):
             answer = existing_job(connection, job_id).answer
             if answer is None or not 1 <= number <= len(answer.citations):
                 raise NotFound(f"The advice has no source {number}.")
-            pinned = audit.output_of(connection, job_id, "pin_versions") or ""
-            revision = VersionsPinned.model_validate_json(pinned).pins.catalog_revision
+            revision = pins_of(connection, job_id).catalog_revision
             catalog = self.library.at(connection, revision).catalog
         citation = answer.citations[number - 1]
 

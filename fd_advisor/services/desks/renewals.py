@@ -23,6 +23,7 @@ from fd_advisor.services.desks.desk import PAGE_SIZE, Desk, Failure
 from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import existing, holders_of
+from fd_advisor.services.renewals.staleness import used_a_withdrawn_card
 
 MOST_QUEUED = 100
 
@@ -165,7 +166,7 @@ def _card_changes(renewal: Renewal, job: Job, now: Sources) -> Iterator[str]:
     advised = (
         {(each.product, each.version) for each in job.answer.rate_cards} if job.answer else set()
     )
-    if advised - {(card.name, card.version) for card in now.catalog.cards}:
+    if job.answer and used_a_withdrawn_card(job.answer, now):
         yield "A rate card that the advice used has been withdrawn."
     card = in_force(now.catalog.cards, instruction.product, instruction.on)
     if card and advised and (card.name, card.version) not in advised:

@@ -1,9 +1,12 @@
 """Sending a fixed order to the core, and recording what came of it."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.core.port import CoreBanking, NoAnswer
 from fd_advisor.adapters.store import customers
+from fd_advisor.adapters.store.customer_batches import find_deposits
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.interest import Terms, build_schedule
 from fd_advisor.errors import InvalidInput
@@ -28,7 +31,7 @@ class Bookings:
         if renewal.state is not State.BOOKING or renewal.order is None:
             return self._register.progress(renewal)
         try:
-            if self._core.channel != renewal.booked_through:
+            if self._core.method != renewal.booked_through:
                 raise NoAnswer(
                     f"The order went through {renewal.booked_through}, and only that can settle it."
                 )
@@ -61,11 +64,7 @@ class Bookings:
                 raise InvalidInput(
                     "Give the core's references, or its refusal.", field="references"
                 )
-            for reference in report.references:
-                if not customers.is_free_for(connection, reference, renewal.terms.holders[0]):
-                    raise InvalidInput(
-                        f"{reference} is already another deposit's id.", field="references"
-                    )
+            _refuse_ids_in_use(connection, renewal, report.references)
             outcome = (
                 Refused(code="refused_by_core", reason=report.refusal)
                 if report.refusal
@@ -139,3 +138,23 @@ class Bookings:
             if before.state is State.BOOKING and before.outcome_unknown_since is None:
                 after = lifecycle.changed(before, outcome_unknown_since=self._record.clock.now())
                 self._register.store(connection, before, after, "booking_outcome_unknown")
+
+
+def _refuse_ids_in_use(connection: Connection, renewal: Renewal, references: Sequence[str]) -> None:
+    """A mistyped one would keep the new deposit off the record.
+
+    It may be the old deposit's own, or that of the new one if an import has brought it in.
+    """
+    ordered = (renewal.order or renewal.terms).instruction.deposits
+    on_record = find_deposits(connection, references, lock=False)
+    for new, reference in zip(ordered, references, strict=False):
+        if (found := on_record.get(reference)) and reference != renewal.deposit_id:
+            is_the_new_one = (
+                found["customer_id"] == renewal.terms.holders[0]
+                and found["principal"] == new.principal
+                and found["booked_on"] >= renewal.matures_on
+            )
+            if not is_the_new_one:
+                raise InvalidInput(
+                    f"{reference} is already another deposit's id.", field="references"
+                )

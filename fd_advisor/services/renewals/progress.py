@@ -84,11 +84,12 @@ class RenewalProgress:
 
     def _at_maturity(self, deposit: Deposit, connection: Connection, renewal: Renewal) -> Renewal:
         sources, now = self._register.sources(connection), self._record.clock.now()
-        bank, channel = sources.catalog.bank, self._core.channel
+        bank, method = sources.catalog.bank, self._core.method
         if deposit.status == "active" and deposit.matures_on > sources.today:
             return changed(renewal, book_at=start_of_maturity(deposit, sources))
         in_grace = bank.is_within_grace(deposit.matures_on, sources.today)
-        if deposit.status == "renewed" and in_grace and channel != "ledger":
+        # The ledger never renews on its own, so there is nothing of its own to replace.
+        if deposit.status == "renewed" and in_grace and method != "ledger":
             deposit = deposit.model_copy(update={"status": "active"})
 
         holders = holders_of(connection, deposit)
@@ -112,7 +113,7 @@ class RenewalProgress:
             replace_auto_renewal=in_grace,
             **{name: value for name, value in terms if name in BookingOrder.model_fields},
         )
-        return changed(renewal, state=State.BOOKING, order=order, booked_through=channel)
+        return changed(renewal, state=State.BOOKING, order=order, booked_through=method)
 
     def _chase(
         self, task: Task, done: Mapping[str, object], connection: Connection, renewal: Renewal

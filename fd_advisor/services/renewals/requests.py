@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import audit, customers, renewals
+from fd_advisor.adapters.store import customers, renewals
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.pricing.renewal import repriced, terms_of
+from fd_advisor.advice.pricing.renewal import terms_of
 from fd_advisor.deposits.customer import Deposit
-from fd_advisor.errors import AdvisorError, Conflict, InvalidInput
-from fd_advisor.messages.advisory import VersionsPinned
+from fd_advisor.errors import Conflict, InvalidInput
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.renewals import (
     PAY_OUT,
@@ -24,12 +23,13 @@ from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.instruction import Instruction, instruction_for
 from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_paying_out
 from fd_advisor.renewals.renewal import Consent, Renewal, State
-from fd_advisor.renewals.terms import hash_of, how_worse
+from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.jobs import existing_job, visible_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
+from fd_advisor.services.renewals.staleness import changes_since, pins_of, start_as_of
 
 
 class AdviceOnly(Conflict):
@@ -161,23 +161,11 @@ class Renewals:
         if now.today > answer.valid_until:
             raise StaleAdvice(f"The advice was valid until {answer.valid_until}. Ask again.")
 
-        pinned = VersionsPinned.model_validate_json(
-            audit.output_of(connection, job.id, "pin_versions") or ""
-        )
-        terms = terms_of(
-            instruction,
-            deposit,
-            self._register.library.sources(connection, pinned.pins).catalog.bank,
-        )
-        try:
-            changes = how_worse(terms, repriced(instruction, deposit, holders[0], now))
-        except AdvisorError as error:
-            changes = [error.message]
-        if terms.proceeds != deposit.proceeds:
-            changes.append("The deposit's amount has changed.")
-        listed = {(card.name, card.version) for card in now.catalog.cards}
-        if any((card.product, card.version) not in listed for card in answer.rate_cards):
-            changes.append("Its rate card has been withdrawn.")
+        then = self._register.library.sources(connection, pins_of(connection, job.id))
+        terms = terms_of(instruction, deposit, then.catalog.bank)
+        changes = changes_since(answer, terms, deposit, holders[0], now)
+        if advised and advised.on != start_as_of(then, deposit):
+            changes.append("The deposit's maturity date has changed.")
         if changes:
             raise StaleAdvice(f"The advice no longer holds. {' '.join(changes)} Ask again.")
         return OfferedTerms(terms=terms, terms_hash=hash_of(terms)), deposit
