@@ -13,8 +13,9 @@ from starlette.exceptions import HTTPException
 from api.console.rendering import redirect, render
 from api.console.visit import NotSignedIn, Visit
 from api.problems import status_of
+from fd_advisor.adapters import metrics
 from fd_advisor.adapters.tables.limits import LARGEST_FILE, MEGABYTE
-from fd_advisor.errors import AdvisorError
+from fd_advisor.errors import AdvisorError, NewerMessage
 from runtime.logs import describe
 
 _NO_SUCH_PAGE = "There is nothing at this address."
@@ -43,6 +44,11 @@ def answer_errors_as_pages(console: FastAPI) -> None:
     @console.exception_handler(AdvisorError)
     async def named(request: Request, error: AdvisorError) -> Response:
         return _page(request, status_of(error), error.message, error.problems)
+
+    @console.exception_handler(NewerMessage)
+    async def newer(request: Request, error: NewerMessage) -> Response:
+        metrics.count_held(error)
+        return _page(request, 503, "An upgrade is under way. Reload this page to try again.")
 
     @console.exception_handler(RequestValidationError)
     async def malformed_address(request: Request, _: RequestValidationError) -> Response:
