@@ -12,6 +12,7 @@ from temporalio.service import RPCError, RPCStatusCode
 from temporalio.worker import WorkflowRunner
 
 from fd_advisor.errors import Unavailable
+from runtime.reconcile.runs import quoted
 from runtime.replay import Break, breaks_in
 from runtime.settings import Settings
 
@@ -69,8 +70,7 @@ async def check_open_workflows(
 
 
 async def _open_on(client: Client, queue: str) -> AsyncIterator[list[WorkflowExecution]]:
-    quoted = queue.replace("\\", "\\\\").replace("'", "\\'")
-    query = f"TaskQueue = '{quoted}' AND ExecutionStatus = 'Running'"
+    query = f"TaskQueue = {quoted(queue)} AND ExecutionStatus = 'Running'"
     batch = []
     async for listed in client.list_workflows(query, rpc_timeout=_RPC_TIMEOUT):
         batch.append(listed)

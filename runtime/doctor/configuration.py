@@ -4,14 +4,11 @@ import os
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from pydantic import ValidationError
-
-from fd_advisor.values import reason_of
 from runtime.channels import channels_of
 from runtime.console import ConsoleSettings
 from runtime.doctor.check import Check, fault, warning
 from runtime.production import missing_settings
-from runtime.settings import BadSettings, Settings
+from runtime.settings import BadSettings, Settings, from_environment
 from runtime.target import Target
 
 _NAME = "settings"
@@ -45,11 +42,10 @@ def _channels(settings: Settings) -> Iterator[str]:
 
 def _console(settings: Settings) -> Iterator[str]:
     try:
-        if ConsoleSettings().client_id and settings.oidc_issuer is None:
+        if from_environment(ConsoleSettings).client_id and settings.oidc_issuer is None:
             yield "FD_ADVISOR_CONSOLE_CLIENT_ID is set, so set FD_ADVISOR_OIDC_ISSUER too."
-    except ValidationError as error:
-        for each in error.errors():
-            yield f"FD_ADVISOR_CONSOLE_{str(each['loc'][0]).upper()}: {reason_of(each)}"
+    except BadSettings as error:
+        yield from error.problems
 
 
 def _misspelt() -> Iterator[str]:

@@ -31,7 +31,9 @@ class Run:
 
     @property
     def case_id(self) -> str:
-        return self.workflow_id.partition("-")[2]
+        """Empty for any other workflow: a caller may name a conversation after a job."""
+        is_a_case = self.type in ("Advisory", "Renewal", "Delivery")
+        return self.workflow_id.partition("-")[2] if is_a_case else ""
 
 
 async def latest_runs(client: Client, workflow_ids: Iterable[str]) -> dict[str, Run]:
@@ -66,7 +68,7 @@ async def listed_runs(client: Client, settings: Settings, jobs_since: datetime |
     )
     recent = f" AND StartTime > '{jobs_since.astimezone(UTC).isoformat()}'" if jobs_since else ""
     query = (
-        f"TaskQueue IN ({', '.join(map(_quoted, queues))}) AND (ExecutionStatus = 'Running' "
+        f"TaskQueue IN ({', '.join(map(quoted, queues))}) AND (ExecutionStatus = 'Running' "
         f"OR WorkflowType = 'Renewal' OR (WorkflowType = 'Advisory'{recent}))"
     )
     return [_run(each) async for each in client.list_workflows(query, rpc_timeout=RPC_TIMEOUT)]
@@ -77,5 +79,6 @@ def _run(run: WorkflowExecution, task_attempts: int = 0) -> Run:
     return Run(run.id, run.run_id, run.workflow_type, run.status, phase, task_attempts)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
+    """As a string in a Temporal query."""
     return "'{}'".format(text.replace("\\", "\\\\").replace("'", "\\'"))

@@ -51,13 +51,14 @@ def lose_the_errands(bank):
     bank.services.errands.done(list(bank.services.errands.pending(0)))
 
 
-def start_advisory(bank, job):
+def start_advisory(bank, job, **options):
     return bank.background.run(
         bank.client.start_workflow(
             AdvisoryWorkflow.run,
             JobRef(job_id=job["id"]),
             id=f"advisory-{job['id']}",
             task_queue=bank.settings.task_queue,
+            **options,
         )
     )
 
@@ -125,6 +126,16 @@ def test_a_job_and_its_workflow_end_together(deploy, operator):
     assert app.ended(behind)["phase"] == "finished"
 
 
+def test_a_conversation_named_after_an_ended_job_is_no_difference(deploy, operator):
+    bank = deploy().start_api()
+    app = bank.api()
+    job = app.submit(GUEST)
+    app.post(f"/v1/jobs/{job['id']}/cancel").raise_for_status()
+    bank.wake(job["id"])
+    listed_as(bank, f"conversation-{job['id']}", "Running")
+    assert operator(bank).differences() == set()
+
+
 def test_a_renewal_that_missed_its_news_is_woken(deploy, operator):
     bank = deploy().start_api()
     bank.start_worker()
@@ -172,11 +183,11 @@ def test_an_unknown_booking_is_named_until_the_core_answers(connected, core, ope
 
 
 def test_a_workflow_that_no_worker_can_run_is_named(deploy, operator):
-    bank = deploy(payload_keys=payload_key("k1"))
+    bank = deploy(payload_keys=payload_key("k1")).start_api()
     deploy(demo=False, task_queue=bank.settings.task_queue).start_worker()
-    bank.wake("any")
-    on_call = operator(bank)
-    assert [kind for kind, _ in eventually(on_call.differences)] == ["workflow_failing"]
+    # A task that fails a second time is left to time out.
+    stuck = start_advisory(bank, bank.api().submit(GUEST), task_timeout=timedelta(seconds=1))
+    operator(bank).finds({("workflow_failing", stuck.id)})
 
 
 def test_work_that_is_under_way_is_no_difference(deploy, operator, monkeypatch):
