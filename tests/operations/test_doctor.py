@@ -10,7 +10,9 @@ from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.access import Role
 from fd_advisor.services.actors import OPERATOR
 from runtime.doctor.record import check_catalog
+from runtime.doctor.temporal import check_temporal
 from runtime.schedule import campaign_schedule_id
+from runtime.target import Target
 from tests.operations.helpers import new_namespace, payload_key, point_commands_at
 from tests.support.core_bank import StandInCore
 from tests.support.deployment import AUDIT_KEY, Deployment
@@ -63,6 +65,13 @@ def bank(background, temporal, postgres, core, neighbours):
             bank.with_demo_bank().start()
             for customer_id in ("C-1001", "C-1002", "C-1003"):
                 core.hold(bank.services.customers.holdings(OPERATOR, customer_id).deposits)
+            target = Target(bank.settings, embedded=True, own_temporal=temporal.address)
+
+            def is_served():
+                checks = background.run(check_temporal(target, has_bank=True))
+                return all(each.status != "fault" for each in checks)
+
+            eventually(is_served, "the workers to poll, and the schedule")
             yield bank
 
 
@@ -85,7 +94,6 @@ def doctor(cli, bank, monkeypatch, tmp_path):
         assert not any(secret in ran.out + ran.err for secret in (RIGHT, WRONG, AUDIT_KEY))
         return {each["name"]: each for each in ran.json["checks"]}
 
-    eventually(lambda: not faults(examine()), "the workers to poll, and the schedule")
     return examine
 
 
@@ -97,7 +105,7 @@ def said(check):
     return " ".join([check["found"], *check["mend"]])
 
 
-def test_a_healthy_deployment_passes_and_is_only_read(doctor, cli, bank, core, monkeypatch):
+def test_a_healthy_deployment_passes_and_is_only_read(cli, bank, core, monkeypatch):
     cache = bank.settings.cache_dir
     Embedder(bank.settings.embedding_model, cache / "models")
     point_commands_at(monkeypatch, bank, FD_ADVISOR_CACHE_DIR=cache)

@@ -12,6 +12,7 @@ from tests.operations.helpers import (
     GUEST,
     listed_as,
     payload_key,
+    point_commands_at,
     raw_history,
     scrape,
     shown_as,
@@ -52,7 +53,9 @@ def test_a_bad_list_of_keys_is_refused_without_repeating_one(cli, monkeypatch, l
     assert (ran.code, reason in ran.err, NEW[15:35] in ran.err) == (1, True, False)
 
 
-def test_keys_rotate_under_an_open_renewal_and_a_worker_without_one_waits(connected, core):
+def test_keys_rotate_under_an_open_renewal_and_a_worker_without_one_waits(
+    connected, core, cli, monkeypatch
+):
     with connected(payload_keys=OLD).start() as before:
         renewal = Desk(before).renew()
         workflow_id = f"renewal-{renewal['id']}"
@@ -78,8 +81,8 @@ def test_keys_rotate_under_an_open_renewal_and_a_worker_without_one_waits(connec
     assert stopped(behind) == 0
     assert (desk.now(renewal)["state"], desk.app.job(job)["phase"]) == ("scheduled", "queued")
 
-    check = after.process("upgrade-check", "--json", FD_ADVISOR_PAYLOAD_KEYS=NEW)
-    assert "unknown_key" in {each["code"] for each in check.ready()["breaks"]}  # Too soon to drop.
+    point_commands_at(monkeypatch, after, FD_ADVISOR_PAYLOAD_KEYS=NEW)  # Too soon to drop OLD.
+    assert "unknown_key" in {each["code"] for each in cli("upgrade-check", "--json").json["breaks"]}
 
     after.start_worker()
     desk.reaches(renewal, "booked")

@@ -6,6 +6,7 @@ import pytest
 
 from fd_advisor.messages.access import Role
 from fd_advisor.services.actors import OPERATOR
+from runtime.production import refuse_demo_keys
 from tests.operations.helpers import GUEST, log_of, point_commands_at
 from tests.support.claude import StandInClaude
 from tests.support.renewing import Desk
@@ -38,14 +39,14 @@ def test_a_feature_without_its_secret_is_refused(cli, deploy, monkeypatch, setti
     assert (ran.code, named in ran.err) == (1, True)
 
 
-def test_a_demo_key_is_refused_until_it_is_revoked(deploy):
+def test_a_demo_key_is_refused_until_it_is_revoked(cli, deploy, monkeypatch):
     bank = deploy(demo=False)
+    point_commands_at(monkeypatch, bank)
     key, _ = bank.services.keys.create(OPERATOR, Role.ADMIN, "local admin", demo=True)
-    for process in [bank.process("api", "--port", 0), bank.process("worker")]:
-        assert process.popen.wait(PATIENCE) == 1
-        assert f"fd-advisor keys revoke {key.id}" in process.errors()
+    for ran in (cli("api", "--port", 0), cli("worker")):
+        assert (ran.code, f"fd-advisor keys revoke {key.id}" in ran.err) == (1, True)
     bank.services.keys.revoke(OPERATOR, key.id)
-    assert bank.process("api", "--port", 0, "--json").ready()["url"]
+    refuse_demo_keys(bank.services)
 
 
 @pytest.mark.parametrize(("use_model", "is_called"), [(None, False), (True, True)])

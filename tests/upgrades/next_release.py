@@ -1,6 +1,6 @@
-"""`python -m tests.upgrades.next_release MIGRATIONS RIVALS ARGUMENT...`
+"""`python -m tests.upgrades.next_release MIGRATIONS DATABASE_URL...`
 
-Runs fd-advisor with another folder of migrations, once as many rivals are ready to do the same.
+Migrates each database with another folder of migrations, at the same moment as one rival.
 """
 
 import os
@@ -14,10 +14,16 @@ from fd_advisor.adapters.store import schema
 from tests.support.waiting import PATIENCE
 
 if __name__ == "__main__":
-    folder, rivals, *arguments = sys.argv[1:]
+    folder, *urls = sys.argv[1:]
     schema.MIGRATIONS = folder
-    Path(folder, f"ready-{os.getpid()}").touch()
-    deadline = time.monotonic() + PATIENCE
-    while len(list(Path(folder).glob("ready-*"))) < int(rivals) and time.monotonic() < deadline:
-        time.sleep(0.001)
-    main(arguments)
+    for race, url in enumerate(urls):
+        os.environ["FD_ADVISOR_DATABASE_URL"] = url
+        Path(folder, f"ready-{race}-{os.getpid()}").touch()
+        deadline = time.monotonic() + PATIENCE
+        while len(list(Path(folder).glob(f"ready-{race}-*"))) < 2 and time.monotonic() < deadline:
+            time.sleep(0.001)
+        try:
+            main(["migrate", "--json"])
+        except SystemExit as ended:
+            if ended.code:
+                raise

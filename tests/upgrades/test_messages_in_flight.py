@@ -81,7 +81,7 @@ class Fleet:
                 order,
                 id=self._id,
                 task_queue=self._id,
-                task_timeout=timedelta(seconds=3),
+                task_timeout=timedelta(seconds=1),
             )
         )
 

@@ -11,7 +11,7 @@ from sqlalchemy import inspect, text
 from fd_advisor.adapters.store import schema
 from fd_advisor.adapters.store.database import Database, sqlite_url
 from tests.support.deployment import AUDIT_KEY
-from tests.support.processes import Process, clean_environment
+from tests.support.processes import Process
 
 OURS = ScriptDirectory(schema.MIGRATIONS).get_current_head()
 NEXT_MIGRATION = """
@@ -57,25 +57,28 @@ def test_migrate_says_what_it_did(cli, database, next_release, monkeypatch):
     assert cli("migrate", "--json").json == {"stored": OURS, "installed": "next"}
 
 
-@pytest.mark.parametrize("stored", [None, OURS], ids=["empty", "older"])
-def test_of_two_processes_that_start_together_one_migrates(
-    database, database_url, next_release, stored
-):
-    if stored:
-        schema.migrate(database)
-    arguments = (next_release(then="time.sleep(0.5)"), 2, "migrate", "--json")
-    environment = clean_environment(FD_ADVISOR_DATABASE_URL=database_url)
+def test_of_two_processes_that_start_together_one_migrates(postgres, next_release, tmp_path):
+    """A process is slow to start, so one pair races on all four databases."""
+    stored_in = {
+        url: stored
+        for stored in (None, OURS)
+        for url in (sqlite_url(tmp_path / f"{stored}.db"), postgres.new_database())
+    }
+    arguments = (next_release(then="time.sleep(0.5)"), *stored_in)
     with ExitStack() as stack:
+        databases = {url: stack.enter_context(closing(Database(url))) for url in stored_in}
+        for url, stored in stored_in.items():
+            if stored:
+                schema.migrate(databases[url])
         both = [
-            stack.enter_context(
-                Process(*arguments, module="tests.upgrades.next_release", env=environment)
-            )
+            stack.enter_context(Process(*arguments, module="tests.upgrades.next_release"))
             for _ in range(2)
         ]
-        assert {each.ready().get("stored", "failed") for each in both} == {stored, "next"}
+        for url, stored in stored_in.items():
+            assert {each.ready()["stored"] for each in both} == {stored, "next"}, url
+            with databases[url].reading() as connection:
+                assert connection.scalars(text("SELECT name FROM branches")).all() == ["main"]
         assert [each.popen.wait() for each in both] == [0, 0]
-    with database.reading() as connection:
-        assert connection.scalars(text("SELECT name FROM branches")).all() == ["main"]
 
 
 @pytest.mark.parametrize(
