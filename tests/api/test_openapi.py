@@ -7,6 +7,7 @@ import re
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import (
     content_type_conformance,
@@ -15,6 +16,9 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from fd_advisor.adapters.store.database import sqlite_url
+from fd_advisor.messages.cases import CaseFile
+from tests.support.deployment import Deployment
 from tests.support.renewing import Desk, change_deposit
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "8"))
@@ -123,10 +127,23 @@ def test_every_example_runs_and_every_reply_matches(deploy):
             document.send(f"GET {path}", ids)
 
 
-@pytest.mark.parametrize("mode", list(schemathesis.GenerationMode))
-def test_no_request_gets_a_server_error_or_an_undocumented_reply(deploy, mode):
-    # With no worker, nothing is sent to an address that the fuzzer makes up.
-    document = Document(deploy().start_api())
+@pytest.fixture(scope="module")
+def document(background, temporal, tmp_path_factory):
+    """With no worker, nothing is sent to an address that the fuzzer makes up."""
+    url = sqlite_url(tmp_path_factory.mktemp("fuzzed") / "record.db")
+    with Deployment(background, temporal, url) as bank:
+        yield Document(bank.with_demo_bank().start_api())
+
+
+def test_the_example_of_a_case_has_a_case_files_fields(document):
+    reply = document.raw["paths"]["/v1/cases/{case_id}"]["get"]["responses"]["200"]
+    example = reply["content"]["application/json"]["examples"]["booked"]["value"]
+    assert example.keys() == CaseFile.model_fields.keys() - {"clarification", "error"}
+
+
+# Refused requests go first, so that both kinds meet the demo bank as it was loaded.
+@pytest.mark.parametrize("mode", [GenerationMode.NEGATIVE, GenerationMode.POSITIVE])
+def test_no_request_gets_a_server_error_or_an_undocumented_reply(document, mode):
     for result in document.schema.get_all_operations():
         fuzz(document, result.ok(), mode)
 

@@ -3,7 +3,6 @@
 import pytest
 
 from fd_advisor.messages.access import KEY_ROLES, Role
-from fd_advisor.messages.cases import CaseFile
 from fd_advisor.services.actors import OPERATOR
 from tests.support.cards import publish_card
 from tests.support.commands import sign_in
@@ -144,10 +143,3 @@ def test_only_those_who_audit_may(cli, services, case, database_url, monkeypatch
         assert (ran.code, ran.out) == (1, "")
         assert "may not export or verify the audit" in ran.err
     assert not kept.exists()
-
-
-def test_the_documented_example_has_a_case_files_fields(deploy):
-    paths = deploy().start_api().api().get("/openapi.json").json()["paths"]
-    reply = paths["/v1/cases/{case_id}"]["get"]["responses"]["200"]["content"]["application/json"]
-    example = reply["examples"]["booked"]["value"]
-    assert example.keys() == CaseFile.model_fields.keys() - {"clarification", "error"}

@@ -10,7 +10,7 @@ from fd_advisor.services.actors import OPERATOR
 from fd_advisor.services.audit import AuditTrail
 from fd_advisor.services.case_files import CaseFiles, UnknownCase
 from fd_advisor.services.keys import Keys
-from fd_advisor.services.verification import checkpoint, sweep
+from fd_advisor.services.verification import checkpoint, walk
 from fd_advisor.services.verification.checkpoint import BadCheckpoint
 from tests.support.deployment import AUDIT_KEY
 
@@ -71,7 +71,7 @@ DAMAGE = {
 
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
-    monkeypatch.setattr(sweep, "PAGE", 2)
+    monkeypatch.setattr(walk, "PAGE", 2)
     monkeypatch.setattr(checkpoint, "PAGE", 2)
 
 
@@ -90,11 +90,22 @@ def with_keys(services, current, *retired):
     return replace(services.record, audit=AuditTrail(current, services.record.clock, retired))
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
-def test_damage_is_found_and_named(services, tamper, damage):
-    statements, expected = DAMAGE[damage]
-    tamper(*statements)
-    assert found(services.case_files) == expected
+def test_each_kind_of_damage_is_found_and_named(services, tamper):
+    def run(statement, tables):
+        with services.record.database.writing() as connection:
+            for table in tables:
+                connection.exec_driver_sql(statement.format(table))
+
+    named, tables = {}, ("jobs", "offers", "card_uses", "renewals", "audit_entries")
+    run("CREATE TABLE whole_{0} AS SELECT * FROM {0}", tables)
+    for damage, (statements, _) in DAMAGE.items():
+        tamper(*statements)
+        named[damage] = found(services.case_files)
+        run("DELETE FROM {0}", tables[::-1])
+        run("INSERT INTO {0} SELECT * FROM whole_{0}", tables)
+
+    assert named == {damage: expected for damage, (_, expected) in DAMAGE.items()}
+    assert found(services.case_files) == []
 
 
 def test_every_case_is_counted_and_a_job_is_verified_with_its_renewals(services, case, tamper):

@@ -4,6 +4,8 @@ from datetime import time, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo
 
+from temporalio.api.common.v1 import WorkflowExecution
+from temporalio.api.workflowservice.v1 import ResetStickyTaskQueueRequest
 from temporalio.client import ScheduleOverlapPolicy
 from temporalio.service import RPCError
 
@@ -165,6 +167,11 @@ def test_a_run_resumes_from_its_heartbeat_after_the_worker_is_killed(deploy, pos
     eventually(has_heartbeat)
     doomed.kill()
     assert len(offered(bank.services)) == 8
+    # Or Temporal would keep the workflow's next task for the dead worker, for ten seconds.
+    forget = ResetStickyTaskQueueRequest(
+        namespace=bank.client.namespace, execution=WorkflowExecution(workflow_id=handle.id)
+    )
+    bank.background.run(bank.client.workflow_service.reset_sticky_task_queue(forget))
 
     resumed_at, send_offers = [], bank.services.campaigns.send_offers
 
