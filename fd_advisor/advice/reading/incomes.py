@@ -8,10 +8,8 @@ from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.advice.reading.said import Said, is_money, plain
 from fd_advisor.values import ZERO
 
-_TIMES_A_YEAR = {
-    Cues(f"_ ~ {often}; {often} ~ _"): times
-    for often, times in {"monthly": 12, "quarterly": 4, "halfyearly": 2, "weekly": 52}.items()
-}
+_TIMES_A_YEAR = {"monthly": 12, "quarterly": 4, "halfyearly": 2, "weekly": 52}
+_EARNED = {often: Cues(f"_ ~ {often}; {often} ~ _") for often in _TIMES_A_YEAR}
 _OFTEN = "monthly|quarterly|halfyearly"
 # Here the frequency may be the deposit's: "income 10 lakh monthly payout".
 _BESIDE_A_PAYOUT = Cues(f"""
@@ -55,8 +53,16 @@ def read_other_interest(message: Message, said: Said) -> None:
     _note("other_interest", total, sums, "interest from other deposits here", said)
 
 
+def describes_only_income(message: Message, often: str) -> bool:
+    """The "monthly" of "my monthly income is 1 lakh" asks for no payout."""
+    sums = message.find("MONEY", "income", "interest") if often in _EARNED else []
+    earned = [each for each in sums if message.around(each, _EARNED[often])]
+    is_clear = not any(message.around(each, _BESIDE_A_PAYOUT) for each in earned)
+    return is_clear and 0 < message.words.count(often) <= len(earned)
+
+
 def _yearly(money: Quantity, message: Message) -> Decimal:
-    found = (times for cues, times in _TIMES_A_YEAR.items() if message.around(money, cues))
+    found = (_TIMES_A_YEAR[often] for often, cues in _EARNED.items() if message.around(money, cues))
     return money.value * next(found, 1)
 
 

@@ -3,6 +3,7 @@
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT, read_amount
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.early_closure import read_early_closure
+from fd_advisor.advice.reading.incomes import describes_only_income
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.parts import stated_parts
@@ -70,7 +71,8 @@ def _read_deposit(message: Message, intent: Intent, said: Said) -> None:
     if intent == "payout_choice":
         said.note("payouts", compared_payouts(message))
     elif len(payouts := named_payouts(message)) == 1:
-        said.note("payout", payouts[0])
+        is_an_incomes = describes_only_income(message, payouts[0].replace("-", ""))
+        said.note("payout", None if is_an_incomes and intent != "goal_amount" else payouts[0])
 
 
 def _drop_idle_doubts(intent: Intent, said: Said) -> None:
