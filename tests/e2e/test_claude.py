@@ -8,7 +8,7 @@ from activities.models import ModelActivities
 from fd_advisor.adapters.store.database import sqlite_url
 from runtime.wiring import open_services
 from tests.support.claude import DROPS, HANGS, Fails, Says, StandInClaude, proposal, wording
-from tests.support.deployment import Deployment, settings_for
+from tests.support.deployment import settings_for
 from tests.support.waiting import eventually
 from worker import activities_of, running_worker
 
@@ -18,12 +18,11 @@ TEMPLATE, WORDED = "For $50,000.00 deposited", "Thank you for asking."
 
 
 @pytest.fixture(scope="module")
-def shared(background, temporal, tmp_path_factory):
+def shared(new_deployment):
     """Forgets an outage at once, so that its tests are independent."""
-    url = sqlite_url(tmp_path_factory.mktemp("claude") / "record.db")
     with StandInClaude() as claude:
         settings = claude.settings | MODELS | {"model_rest_seconds": 0}
-        with Deployment(background, temporal, url, **settings) as bank:
+        with new_deployment(**settings) as bank:
             yield claude, bank.with_demo_bank().start(), bank.api()
 
 
@@ -144,10 +143,10 @@ def test_a_reply_cut_short_goes_to_the_strong_model(claude, app):
     ]
 
 
-def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(deploy, own_claude):
+def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(own_bank, own_claude):
     own_claude.will("read", HANGS, Fails(429, {"retry-after": "600"}))
     settings = {"model_timeout_seconds": 1, "model_rest_seconds": 600}
-    app = deploy(**own_claude.settings, **MODELS, **settings).start().api()
+    app = own_bank(**own_claude.settings, **MODELS, **settings).start().api()
     first, second = app.ask(GUEST), app.ask(GUEST)
     assert fallbacks(app, first)[:2] == [
         ("fast", "timeout", "strong"),
@@ -159,17 +158,17 @@ def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(deploy, own_cl
     assert first["answer"]["text"].startswith(TEMPLATE)
 
 
-def test_a_job_stops_asking_when_its_time_is_spent(deploy, own_claude):
+def test_a_job_stops_asking_when_its_time_is_spent(own_bank, own_claude):
     own_claude.will("read", HANGS)
-    app = deploy(**own_claude.settings, **MODELS, model_budget_seconds=1).start().api()
+    app = own_bank(**own_claude.settings, **MODELS, model_budget_seconds=1).start().api()
     job = app.ask(GUEST)
     own_claude.release()
     assert job["answer"]["text"].startswith(TEMPLATE)
     assert {reason for _, reason, _ in fallbacks(app, job)} == {"out_of_time"}
 
 
-def test_a_job_falls_back_when_nothing_polls_the_model_queue(deploy, own_claude, background):
-    bank = deploy(**own_claude.settings, **MODELS).start_api()
+def test_a_job_falls_back_when_nothing_polls_the_model_queue(own_bank, own_claude, background):
+    bank = own_bank(**own_claude.settings, **MODELS).start_api()
     bank.start_dispatcher()
     steps = [x for x in activities_of(bank.services) if not hasattr(ModelActivities, x.__name__)]
     with background.entered(running_worker(bank.client, steps, bank.settings)):
@@ -179,9 +178,9 @@ def test_a_job_falls_back_when_nothing_polls_the_model_queue(deploy, own_claude,
     assert fallbacks(app, job)[0] == ("fast", "no_worker", "strong")
 
 
-def test_a_hanging_model_holds_no_slot_of_advice(deploy, own_claude):
+def test_a_hanging_model_holds_no_slot_of_advice(own_bank, own_claude):
     own_claude.will("read", HANGS, HANGS)
-    app = deploy(**own_claude.settings, **MODELS, threads=2).start().api()
+    app = own_bank(**own_claude.settings, **MODELS, threads=2).start().api()
     held = [app.submit(GUEST), app.submit(GUEST)]
     eventually(lambda: len(own_claude.requests) == 2)
     quote = {"intent": "quote", "amount": "5000", "currency": "USD", "tenures": ["1y"]}

@@ -71,7 +71,7 @@ def test_a_bad_result_from_an_activity_is_caught_before_it_is_serialised(
 
 
 @pytest.mark.parametrize("result", ["6.50", 6.5, True, None, {"rates": {"option_id": "12m"}}])
-def test_a_parallel_step_that_returns_the_wrong_thing_is_tried_once(deploy, result):
+def test_a_step_that_returns_the_wrong_thing_is_tried_once(own_bank, result):
     attempts = []
 
     @activity.defn
@@ -79,7 +79,7 @@ def test_a_parallel_step_that_returns_the_wrong_thing_is_tried_once(deploy, resu
         attempts.append(activity.info().attempt)
         return result
 
-    bank = deploy().start_api()
+    bank = own_bank().start_api()
     bank.start_dispatcher()
     bank.start_worker(look_up_rates)
     error = bank.api().ask(question=QUOTE)["error"]

@@ -42,8 +42,8 @@ def test_50_messages_through_two_apis_two_workers_and_continue_as_new(deploy, po
     eventually(lambda: len(bank.workflows(continued)) >= 2)
 
 
-def test_the_sweep_makes_up_for_lost_signals(deploy):
-    bank = deploy().start()
+def test_the_sweep_makes_up_for_lost_signals(own_bank):
+    bank = own_bank().start()
     app, conversation = bank.api(), new_conversation()
     jobs = [app.ask(**quote(1000, conversation))]
     bank.services.record.outbox.listener = None
@@ -59,9 +59,9 @@ def test_a_job_with_none_ahead_needs_no_mailbox(demo, app):
     assert {each.workflow_type for each in demo.workflows(query)} == {"Advisory"}
 
 
-def test_messages_that_race_the_idle_close_are_not_lost(deploy):
+def test_messages_that_race_the_idle_close_are_not_lost(own_bank):
     # The sweep is too slow to help here, so each signal must land.
-    bank = deploy(mailbox_idle_seconds=0.05, sweep_seconds=3600).start()
+    bank = own_bank(mailbox_idle_seconds=0.05, sweep_seconds=3600).start()
     app, conversation, jobs = bank.api(), new_conversation(), []
 
     def send_in_bursts():
@@ -75,8 +75,8 @@ def test_messages_that_race_the_idle_close_are_not_lost(deploy):
     assert_ran_in_order(app, jobs)
 
 
-def test_a_terminated_mailbox_is_replaced_and_waits_for_the_running_job(deploy, monkeypatch):
-    bank = deploy().start()
+def test_a_terminated_mailbox_is_replaced_and_waits_for_the_running_job(own_bank, monkeypatch):
+    bank = own_bank().start()
     app, conversation = bank.api(), new_conversation()
     mailbox = f"conversation-{conversation}"
     gate = Gate(monkeypatch, advisory, "look_up_rates", only=lambda case, *_: case.amount == 1000)

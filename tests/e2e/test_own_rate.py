@@ -15,8 +15,8 @@ def cents(amount):
     return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
-def test_200_concurrent_jobs_each_get_their_own_rates(deploy, monkeypatch):
-    bank = deploy(sweep_seconds=30)
+def test_200_concurrent_jobs_each_get_their_own_rates(own_bank, monkeypatch):
+    bank = own_bank(sweep_seconds=30)
     # Every month has a rate of its own, so no mix-up can go unseen.
     rates = {months: Decimal(400 + 7 * months) / 100 for months in range(12, 37)}
     publish_card(bank.services, "usd-deposit", {f"{m} months": rate for m, rate in rates.items()})
@@ -56,7 +56,7 @@ def test_200_concurrent_jobs_each_get_their_own_rates(deploy, monkeypatch):
             assert [Decimal(each) for each in got] == [rate, gross, tax, gross - tax]
 
 
-def test_the_check_refuses_an_answer_whose_rates_were_swapped(deploy, monkeypatch):
+def test_the_check_refuses_an_answer_whose_rates_were_swapped(own_bank, monkeypatch):
     calculate = advisory.calculate
 
     def with_swapped_rates(brief, rates, *rest):
@@ -68,15 +68,15 @@ def test_the_check_refuses_an_answer_whose_rates_were_swapped(deploy, monkeypatc
         return calculate(brief, (given(*rates), given(*reversed(rates))), *rest)
 
     monkeypatch.setattr(advisory, "calculate", with_swapped_rates)
-    job = deploy().start().api().ask(question=COMPARE)
+    job = own_bank().start().api().ask(question=COMPARE)
 
     assert (job["phase"], job["answer"]) == ("failed", None)
     assert (job["error"]["step"], job["error"]["code"]) == ("check_citations", "answer_refused")
     assert "Option 12m: 7.00% is not the card's rate" in job["error"]["message"]
 
 
-def test_a_card_published_mid_job_does_not_split_the_answer(deploy, monkeypatch):
-    bank = deploy()
+def test_a_card_published_mid_job_does_not_split_the_answer(own_bank, monkeypatch):
+    bank = own_bank()
     gate = Gate(monkeypatch, advisory, "look_up_rates", only=lambda _, plan, *__: plan.id == "36m")
     app = bank.start().api()
     job = app.submit(question=COMPARE)
@@ -88,8 +88,8 @@ def test_a_card_published_mid_job_does_not_split_the_answer(deploy, monkeypatch)
     assert [option["rate"] for option in app.answer(question=COMPARE)["options"]] == ["5.00"] * 2
 
 
-def test_an_answer_on_a_card_withdrawn_mid_job_never_leaves(deploy, monkeypatch):
-    bank = deploy()
+def test_an_answer_on_a_card_withdrawn_mid_job_never_leaves(own_bank, monkeypatch):
+    bank = own_bank()
     gate = Gate(monkeypatch, advisory, "checked_answer")
     app = bank.start().api()
     job = app.submit(question=COMPARE)

@@ -49,12 +49,12 @@ def test_a_policy_question_with_no_words_is_asked_for_them(app):
     assert job["clarification"]["missing"] == ["policy_text"]
 
 
-def test_only_the_version_in_force_is_quoted_and_a_keyword_search_says_so(deploy, monkeypatch):
+def test_only_the_version_in_force_is_quoted_and_a_keyword_search_says_so(own_bank, monkeypatch):
     def offline(*_):
         raise OSError("the model cannot be downloaded")
 
     monkeypatch.setattr(embedder, "Embedder", offline)
-    bank = deploy().start()
+    bank = own_bank().start()
     today, publishing = bank.services.record.clock.today(TIME_ZONE), bank.services.publishing
     for share, day in (("80%", today), ("70%", today + timedelta(2))):
         content = POLICY.replace("up to 90%", f"up to {share}").encode()

@@ -4,8 +4,6 @@ from decimal import Decimal
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
-from tests.support.deployment import Deployment
 from tests.support.renewing import Desk
 from tests.support.waiting import eventually
 
@@ -21,13 +19,12 @@ def figures(answer):
     return {option["id"]: [option[name] for name in FIGURES] for option in answer["options"]}
 
 
-@pytest.fixture(scope="module", params=["SQLite, one process", "PostgreSQL, four processes"])
-def demo(request, background, temporal, postgres, tmp_path_factory):
-    is_small = request.param.startswith("SQLite")
-    file = sqlite_url(tmp_path_factory.mktemp("demo") / "record.db")
-    with Deployment(background, temporal, file if is_small else postgres.new_database()) as bank:
+@pytest.fixture(scope="module")
+def demo(new_deployment):
+    """Nothing is patched here, so the pairs can be four real processes."""
+    with new_deployment() as bank:
         bank.with_demo_bank()
-        yield bank.start() if is_small else bank.start_processes()
+        yield bank.start() if bank.copies == 1 else bank.start_processes()
 
 
 def test_the_story(app):

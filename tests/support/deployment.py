@@ -90,13 +90,15 @@ class Api(httpx.Client):
 class Deployment(ExitStack):
     """Nothing runs until it is started, so a test can leave a part out or replace it."""
 
-    def __init__(self, background, temporal, database_url, clock=None, **settings):
+    def __init__(self, background, temporal, database_url, clock=None, copies=1, **settings):
+        """`copies` of the API and the worker run in this process, where a test can patch them."""
         super().__init__()
+        self.copies = copies
         self.background = background
         self.temporal = temporal
         self.settings = settings_for(database_url, temporal_ui_url=temporal.ui_url, **settings)
         self.services = self.enter_context(open_services(self.settings, clock=clock))
-        self.client = background.run(connect(self.settings, temporal.address))
+        self.client = self._connect()
         self.url, self._other_urls = None, []
 
     def with_demo_bank(self):
@@ -119,11 +121,14 @@ class Deployment(ExitStack):
         return self
 
     def start_api(self):
+        self.url, *self._other_urls = [self._serve() for _ in range(self.copies)]
+        return self
+
+    def _serve(self):
         listener = self.enter_context(listen("127.0.0.1", 0))
-        self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         app = create_app(self.services, self.settings, self.client)
         self.enter_context(self.background.entered(serving(app, listener)))
-        return self
+        return f"http://127.0.0.1:{listener.getsockname()[1]}"
 
     def start_dispatcher(self):
         dispatcher = Dispatcher(self.client, self.services, self.settings)
@@ -136,9 +141,16 @@ class Deployment(ExitStack):
     def worker(self, *replacements):
         """Each replacement stands in for the activity of the same name."""
         steps = {step.__name__: step for step in (*activities_of(self.services), *replacements)}
-        running = running_worker(self.client, list(steps.values()), self.settings)
-        with self.background.entered(running):
+        # The SDK allows a client one worker on each task queue.
+        clients = [self.client, *(self._connect() for _ in range(1, self.copies))]
+        with ExitStack() as workers:
+            for client in clients:
+                running = running_worker(client, list(steps.values()), self.settings)
+                workers.enter_context(self.background.entered(running))
             yield
+
+    def _connect(self):
+        return self.background.run(connect(self.settings, self.temporal.address))
 
     def api(self, role="app", name=None, url=None):
         _, secret = self.services.keys.create(OPERATOR, Role(role), name or f"test {role}")
