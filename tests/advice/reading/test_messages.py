@@ -282,6 +282,7 @@ def test_each_intents_own_fields(text, expected):
         ("5 lakh for 0 days", ("tenures",), ()),
         ("5 lakh for -2 years", ("tenures",), ()),
         ("5 lakh for 1.3 years", ("tenures",), ()),
+        ("5 lakh for 1.2.5 years", ("tenures",), ()),
         ("5 lakh for 500 years", ("tenures",), ()),
         ("5 lakh for " + ", ".join(map(str, range(6, 19))) + " months", ("tenures",), ()),
         ("5 lakh for 2 years after 150% tax", ("tax_rate",), ()),
@@ -300,3 +301,7 @@ def test_what_is_unclear_is_asked_and_left_unset(text, missing, choices):
     reading = read_message(text, TODAY)
     assert (reading.doubt.missing, reading.doubt.choices) == (missing, choices)
     assert not any(getattr(reading.question, name) for name in missing)
+
+
+def test_no_part_of_an_amount_with_two_points_is_taken():
+    assert fields("1.2.5 lakh for 2 years") == {"intent": "quote", "tenures": ["24m"]}
