@@ -10,6 +10,7 @@ from joserfc import jwt
 from joserfc.errors import InvalidKeyIdError, JoseError
 from joserfc.jwk import KeySet
 
+from fd_advisor.adapters.addresses import is_safe_to_send_to
 from fd_advisor.errors import Unauthenticated, Unavailable
 
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512"]
@@ -65,7 +66,9 @@ class Issuer:
                 self._tried_at = time.monotonic()
                 with suppress(httpx.HTTPError, JoseError, KeyError, ValueError, TypeError):
                     discovery = _get(f"{self.url.rstrip('/')}/.well-known/openid-configuration")
-                    if discovery["issuer"] == self.url:
+                    if discovery["issuer"] == self.url and is_safe_to_send_to(
+                        discovery["jwks_uri"]
+                    ):
                         self._keys = KeySet.import_key_set(_get(discovery["jwks_uri"]))
                         self._configuration = discovery
             if self._keys is None:

@@ -8,6 +8,7 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey, OctKey
 
+from fd_advisor.adapters import oidc
 from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
 from fd_advisor.errors import Unauthenticated
 from tests.support.deployment import Api
@@ -127,3 +128,12 @@ def test_an_issuer_that_is_down_is_not_the_callers_fault(issuer, monkeypatch):
     monkeypatch.setattr(issuer, "respond", lambda _: (500, None))
     with pytest.raises(IssuerUnavailable):
         Issuer(issuer.url).claims_of(issuer.token(), "fd-advisor")
+
+
+def test_signing_keys_are_never_fetched_unencrypted(issuer, monkeypatch):
+    discovery = issuer.discovery() | {"jwks_uri": "http://keys.invalid/keys"}
+    fetched = []
+    monkeypatch.setattr(oidc, "_get", lambda url: fetched.append(url) or discovery)
+    with pytest.raises(IssuerUnavailable):
+        Issuer(issuer.url).claims_of(issuer.token(), "fd-advisor")
+    assert fetched == [f"{issuer.url}/.well-known/openid-configuration"]
