@@ -118,7 +118,9 @@ class Advisory:
     def state_terms(self, step: steps.StateTerms) -> steps.TermsStated:
         sources = self._sources(step)
         with self._record.database.reading() as connection:
-            evidence = self._confirmations.with_terms(connection, step.evidence, sources)
+            evidence = self._confirmations.with_terms(
+                connection, step.job_id, step.evidence, sources
+            )
         return self._keep(step, "state_terms", steps.TermsStated(evidence=evidence), Phase.WRITING)
 
     def write_answer(self, step: steps.WriteAnswer) -> steps.AnswerDrafted:

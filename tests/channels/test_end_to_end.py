@@ -103,17 +103,24 @@ def test_the_app_links_a_chat_which_then_asks_as_the_customer(bank, provider, sa
     eventually(lambda: provider.shown[chat][-1] == wording.UNLINKED)
 
 
-def test_a_linked_chat_is_shown_the_terms_and_its_yes_starts_no_renewal(bank, telegram, say, chat):
+def test_a_linked_chat_gets_the_figures_and_its_yes_starts_no_renewal(bank, telegram, say, chat):
     app = bank.api()
     say(telegram, chat, app.post("/v1/customers/C-1003/chat-codes").json()["code"])
     say(telegram, chat, "Renew it for 2 years")
-    _, terms = telegram.replies(chat, 2)
-    assert "Renew ₹10,00,000.00 for 2 years at 7.10%" in terms
-    assert f"imaginary-bank.example.\n\n{wording.ADVICE_ONLY}" in terms
-    assert "Reply “yes”" not in terms
+    refusal = f"I cannot start this renewal. {wording.ADVICE_ONLY}"
+    _, answer = telegram.replies(chat, 2)
+    assert "2 years, at 7.10%" in answer
+    assert refusal in answer
+    assert "Reply “yes”" not in answer
 
+    # Even to terms that the app had stated in the chat's own conversation.
+    conversation_id = latest(app, "/v1/jobs")["conversation_id"]
+    stated = app.answer(
+        "Renew it for 2 years", customer_id="C-1003", conversation_id=conversation_id
+    )
+    assert stated["confirmation"]
     say(telegram, chat, "yes")
-    assert telegram.replies(chat, 3)[2] == f"I cannot start this renewal. {wording.ADVICE_ONLY}"
+    assert telegram.replies(chat, 3)[2] == refusal
     assert app.get("/v1/renewals").json()["items"] == []
 
 

@@ -52,11 +52,7 @@ def _answer(answer: Answer) -> str:
     ]
     lists = {"Assumptions:": assumptions, "Sources:": sources}
     paragraphs = ["\n".join([heading, *lines]) for heading, lines in lists.items() if lines]
-    text = answer.text
-    if answer.confirmation:  # Its last paragraph asks for a yes, which a chat cannot give.
-        paragraphs.insert(0, ADVICE_ONLY)
-        text = text.rpartition("\n\n")[0]
-    return "\n\n".join([text, *paragraphs])
+    return "\n\n".join([answer.text, *paragraphs])
 
 
 def _question_back(asking: Clarification) -> str:

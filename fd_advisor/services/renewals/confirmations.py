@@ -44,15 +44,24 @@ def _terms_shown_before(connection: Connection, job: Job) -> _TermsShown | None:
     return None
 
 
+def _refuse_in_a_chat(connection: Connection, job_id: str) -> None:
+    """A link outlasts a lost phone or a reissued number, so it is too weak to move money."""
+    if chats.chat_that_asked(connection, job_id):
+        raise NotBookable(ADVICE_ONLY)
+
+
 class Confirmations:
     def __init__(self, requests: Renewals) -> None:
         self._requests = requests
 
-    def with_terms(self, connection: Connection, evidence: Evidence, sources: Sources) -> Evidence:
+    def with_terms(
+        self, connection: Connection, job_id: str, evidence: Evidence, sources: Sources
+    ) -> Evidence:
         """Adds the terms of the only option, or why it cannot be booked."""
         if len(evidence.options) != 1:
             return evidence
         try:
+            _refuse_in_a_chat(connection, job_id)
             stated, confirmation = self._terms(connection, evidence.options[0], sources)
         except AdvisorError as refusal:
             stated, confirmation = consent.cannot_renew(refusal.message), None
@@ -64,9 +73,6 @@ class Confirmations:
         shown = _terms_shown_before(connection, yes)
         if shown is None:
             raise NotBookable("No terms were waiting for this reply.")
-        # A link outlasts a lost phone or a reissued number, so it is too weak to move money.
-        if chats.chat_that_asked(connection, yes.id):
-            return consent.cannot_renew(ADVICE_ONLY), None
         request = RenewalRequest(
             job_id=shown.job_id,
             option_id=shown.confirmation.option_id,
@@ -77,6 +83,7 @@ class Confirmations:
         # Every role that may ask may also renew, and the job was accepted for this customer.
         sender = Actor(yes.submitted_by, frozenset({Role.CUSTOMER}), yes.customer_id)
         try:
+            _refuse_in_a_chat(connection, yes.id)
             with connection.begin_nested():
                 renewal = self._requests.accept(connection, sender, request)
         except AdvisorError as refusal:
