@@ -43,7 +43,7 @@ class RenewalActivities:
         return self._progress.withdraw(ref)
 
     @activity.defn
-    def price_at_maturity(self, ref: RenewalRef) -> Progress:
+    def reprice_at_maturity(self, ref: RenewalRef) -> Progress:
         return self._progress.reprice(ref)
 
     @activity.defn

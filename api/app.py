@@ -50,6 +50,7 @@ def create_app(services: Services, settings: Settings, temporal: Client) -> Fast
         "`444d` or `2y1d`. Clients must tolerate new phases, states and fields.",
         version=version("fd-advisor"),
         redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,  # Generated clients use these.
     )
     app.state.context = Context(services, settings, temporal, JobWatcher(services.jobs.ended_among))
     answer_errors_as_problems(app)

@@ -39,7 +39,8 @@ class Result:
 
 
 def measure(loads: Sequence[int], settings: Mapping[str, object], *, kill: bool) -> list[Result]:
-    with Ours(settings) as ours, Peer(settings) as peer:
+    # The peer has no policy search, and loading its model would count against the first jobs.
+    with Ours({**settings, "FD_ADVISOR_WARM_POLICY_INDEX": False}) as ours, Peer(settings) as peer:
         sides = (ours, peer)
         for side in sides:
             drive(side.urls, side.key, USUAL_CLIENTS, WARM_UP_SECONDS)

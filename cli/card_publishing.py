@@ -11,7 +11,7 @@ from rich.table import Table
 from cli.backends import services_for
 from cli.change_view import show_change
 from cli.output import console, print_json
-from fd_advisor.adapters.cards.reader import CardChoices
+from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.tables.limits import read_file
 from fd_advisor.services.publishing import CardUpload
 

@@ -1,7 +1,7 @@
 """A change to the catalog, in the terminal."""
 
 from cli.output import console, print_json
-from fd_advisor.messages.catalog import Change
+from fd_advisor.messages.catalog import Change, DocumentVersion
 
 
 def show_change(change: Change, *, as_json: bool) -> None:
@@ -26,14 +26,15 @@ def show_change(change: Change, *, as_json: bool) -> None:
     out.print(f"\n{_outcome(change)}", soft_wrap=True)
 
 
+def _named(document: DocumentVersion) -> str:
+    whose = "" if document.kind == "bank_file" else f"{document.name} "
+    return f"{whose}{document.kind.replace('_', ' ')} version {document.version}"
+
+
 def _outcome(change: Change) -> str:
     match change.state:
         case "published":
-            versions = ", ".join(
-                f"{each.name} {each.kind.replace('_', ' ')} version {each.version}"
-                for each in change.published
-            )
-            return f"Published: {versions}."
+            return f"Published: {', '.join(map(_named, change.published))}."
         case "proposed":
             return (
                 f"Proposed by {change.proposed_by}, and not yet in force. Another admin must run: "

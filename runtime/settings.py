@@ -86,7 +86,7 @@ class Settings(BaseSettings):
     embedding_model: str = DEFAULT_MODEL
     qdrant_url: str | None = None
     qdrant_api_key: SecretStr | None = None
-    warm_up: bool = True
+    warm_policy_index: bool = True
     """Whether a worker prepares the policy index at its start, or waits to be asked."""
 
     data_dir: Path = Field(default_factory=lambda: user_data_path("fd-advisor"))
@@ -144,6 +144,10 @@ class Settings(BaseSettings):
     @property
     def model_task_queue(self) -> str:
         return f"{self.task_queue}-models"
+
+    def uses_model(self, *, embedded: bool) -> bool:
+        wanted = embedded if self.use_model is None else self.use_model
+        return wanted and self.anthropic_api_key is not None
 
     def secret(self, name: Literal["database_url", "audit_key"]) -> str:
         value: SecretStr | None = getattr(self, name)

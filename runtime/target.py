@@ -17,8 +17,7 @@ class Target:
 
     @property
     def uses_model(self) -> bool:
-        wanted = self.embedded if self.settings.use_model is None else self.settings.use_model
-        return wanted and self.settings.anthropic_api_key is not None
+        return self.settings.uses_model(embedded=self.embedded)
 
     async def temporal(self) -> Client:
         if not self.embedded:

@@ -100,3 +100,8 @@ async def register_search_attributes(client: Client) -> None:
             ) from error
         elif error.status is not RPCStatusCode.ALREADY_EXISTS:
             raise BadSettings(f"Temporal refused the search attributes: {error.message}") from error
+
+
+def quoted(text: str) -> str:
+    """As a string in a Temporal query."""
+    return "'{}'".format(text.replace("\\", "\\\\").replace("'", "\\'"))

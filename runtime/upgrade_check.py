@@ -12,9 +12,9 @@ from temporalio.service import RPCError, RPCStatusCode
 from temporalio.worker import WorkflowRunner
 
 from fd_advisor.errors import Unavailable
-from runtime.reconcile.runs import quoted
 from runtime.replay import Break, breaks_in
 from runtime.settings import Settings
+from runtime.temporal import quoted
 
 _AT_ONCE = 16
 _RPC_TIMEOUT = timedelta(seconds=30)

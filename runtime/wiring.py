@@ -110,10 +110,11 @@ def open_services(
         retired = [each.get_secret_value() for each in settings.retired_audit_keys]
         record = Record(database, AuditTrail(audit_key, clock, retired), clock, Outbox(clock))
         library = Library(clock)
-        policy_search = PolicySearch(record, library, _index(settings), warms_up=settings.warm_up)
+        policy_search = PolicySearch(
+            record, library, _index(settings), warms_up=settings.warm_policy_index
+        )
         stack.callback(policy_search.close)
-        may_use_model = embedded if settings.use_model is None else settings.use_model
-        if claude := claude_of(settings) if may_use_model else None:
+        if claude := claude_of(settings) if settings.uses_model(embedded=embedded) else None:
             stack.callback(claude.close)
         core = _core(settings, record, embedded)
         stack.callback(core.close)

@@ -65,7 +65,9 @@ class RenewalWorkflow:
             case "lodge":
                 return await self._step(Do.lodge_instruction, "Ask the core not to auto-renew")
             case "reprice":
-                return await self._step(Do.price_at_maturity, "Read the deposit and price it again")
+                return await self._step(
+                    Do.reprice_at_maturity, "Read the deposit and price it again"
+                )
             case "book":
                 return await self._step(
                     Do.book, "Book it, asking until the core answers", UNTIL_DONE

@@ -9,13 +9,12 @@ from pydantic import ConfigDict, Field
 
 from api.context import App, Caller, IdempotencyKey, PageOf, read_as_json, reply
 from api.v1 import examples
-from fd_advisor.adapters.cards.reader import CardChoices
+from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.tables.limits import LARGEST_FILE
-from fd_advisor.messages.catalog import Change, DocumentVersion, Withdrawal
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.catalog import Change, DocumentVersion, Withdrawal, WithdrawalRequest
 from fd_advisor.services.paging import Page
 from fd_advisor.services.publishing import CardUpload
-from fd_advisor.values import IDENTIFIER_PATTERN, Line
+from fd_advisor.values import IDENTIFIER_PATTERN
 
 router = APIRouter(prefix="/products/{product}/cards", tags=["Rate cards"])
 
@@ -29,10 +28,6 @@ class CardQuery(CardChoices):
 
     effective_from: date | None = Field(None, description="By default the card's own, or today.")
     preview: bool = Field(False, description="Show the differences, and change nothing.")
-
-
-class Reason(Message):
-    reason: Line
 
 
 @router.post(
@@ -70,7 +65,11 @@ def list_cards(product: Product, app: App, caller: Caller) -> Response:
 def withdraw_card(
     product: Product,
     version: Annotated[int, Path(ge=1, le=1_000_000, examples=[1])],
-    body: Annotated[Reason, read_as_json(Reason), Body(openapi_examples=examples.WITHDRAWALS)],
+    body: Annotated[
+        WithdrawalRequest,
+        read_as_json(WithdrawalRequest),
+        Body(openapi_examples=examples.WITHDRAWALS),
+    ],
     app: App,
     caller: Caller,
     key: IdempotencyKey,

@@ -85,7 +85,7 @@ async def get_job(job_id: PathId, app: App, caller: Caller, wait: WaitSeconds) -
 
 
 @router.get("/{job_id}/audit", response_model=list[AuditEntry])
-def get_audit(job_id: PathId, app: App, caller: Caller) -> Response:
+def get_job_audit(job_id: PathId, app: App, caller: Caller) -> Response:
     """Each step's validated output, in order."""
     return reply(app.services.jobs.audit(caller, job_id))
 

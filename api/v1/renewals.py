@@ -97,7 +97,7 @@ def get_renewal_audit(renewal_id: PathId, app: App, caller: Caller) -> Response:
 
 
 @router.post("/renewals/{renewal_id}/decision", response_model=RenewalResource)
-def decide(
+def decide_renewal(
     renewal_id: PathId,
     request: Annotated[
         DecisionRequest, read_as_json(DecisionRequest), Body(openapi_examples=examples.DECISIONS)
@@ -111,7 +111,7 @@ def decide(
 
 
 @router.post("/renewals/{renewal_id}/consent", response_model=RenewalResource)
-def consent(
+def give_consent(
     renewal_id: PathId,
     request: Annotated[
         ConsentRequest, read_as_json(ConsentRequest), Body(openapi_examples=examples.CONSENTS)

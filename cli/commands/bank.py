@@ -10,7 +10,7 @@ from cli.backends import services_for
 from cli.change_view import show_change
 from cli.options import DataDir, Preview
 from cli.output import AsJson, console, print_json
-from fd_advisor.adapters.bank_file import read_bank_folder
+from fd_advisor.adapters.bank_file import read_bank_file
 from fd_advisor.errors import Conflict, InvalidInput
 from fd_advisor.services.clock import Clock
 from fd_advisor.services.proposals import check_alone
@@ -47,7 +47,7 @@ def init(file: BankFile = Path("bank.toml"), as_json: AsJson = False) -> None:
 @command.command()
 def check(file: BankFile, as_json: AsJson = False) -> None:
     """Check a bank file, and the cards and policies that it names. Needs no server."""
-    bundle = read_bank_folder(file)
+    bundle = read_bank_file(file)
     warnings = check_alone(bundle, Clock().today(bundle.bank.time_zone))
     products = [product.id for product in bundle.bank.products]
     if as_json:
@@ -63,6 +63,6 @@ def apply(
     file: BankFile, preview: Preview = False, data_dir: DataDir = None, as_json: AsJson = False
 ) -> None:
     """Publish a bank file with its cards and policies: all of it, or none."""
-    bundle = read_bank_folder(file)
+    bundle = read_bank_file(file)
     with services_for(data_dir, may_create=True) as (services, actor):
         show_change(services.publishing.apply_bank(actor, bundle, preview=preview), as_json=as_json)

@@ -17,7 +17,7 @@ from runtime.settings import load_settings
 
 def command(as_json: AsJson = False) -> None:
     # The story asks no policy question, so the embedding model is not fetched for it.
-    settings = load_settings().model_copy(update={"warm_up": False})
+    settings = load_settings().model_copy(update={"warm_policy_index": False})
     configure_logs(settings.log_level or "warning")
     program = find_temporal_cli(settings)
 

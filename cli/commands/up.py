@@ -16,7 +16,8 @@ from runtime.console import sign_in_links
 from runtime.logs import configure_logs
 from runtime.settings import load_settings
 
-_TRY = {"message": "Which pays more after 30% tax on $50,000, one year or three?"}
+_ASK_THE_DEMO = "Which pays more after 30% tax on $50,000, one year or three?"
+_ASK_ANY_BANK = "Which pays more after 30% tax on 500000, one year or three?"
 
 
 def command(
@@ -46,9 +47,8 @@ def command(
 
 
 def _welcome(connection: Connection, folder: DataFolder, links: dict[str, str]) -> str:
-    to_try = (
-        "Try" if links else "Load your bank with `fd-advisor bank init` and `bank apply`, then try"
-    )
+    to_try = "Try" if links else "Once your bank is loaded (`bank init`, then `bank apply`), try"
+    body = json.dumps({"message": _ASK_THE_DEMO if links else _ASK_ANY_BANK})
     sign_in = "".join(f"\n  {role.capitalize():<14}{link}" for role, link in links.items())
     how = f"Sign in to the console as:\n{sign_in}" if links else "Sign in with one of those keys."
     return f"""fd-advisor is ready. Ctrl-C stops it.
@@ -63,5 +63,5 @@ def _welcome(connection: Connection, folder: DataFolder, links: dict[str, str]) 
 {to_try} this in another terminal:
 
   curl {connection["url"]}/v1/jobs -H 'Authorization: Bearer {connection["keys"]["app"]}' \
--H 'Content-Type: application/json' -H 'Prefer: wait=10' -d '{json.dumps(_TRY)}'
+-H 'Content-Type: application/json' -H 'Prefer: wait=10' -d '{body}'
 """

@@ -10,7 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fd_advisor.adapters.cards.reader import CardChoices, CardReading, read_card
+from fd_advisor.adapters.cards.reader import read_card
+from fd_advisor.adapters.cards.reading import CardChoices, CardReading
 from fd_advisor.adapters.policies.reader import read_policy
 from fd_advisor.adapters.tables.limits import read_file
 from fd_advisor.adapters.tables.text import NotText, decode_text
@@ -65,7 +66,7 @@ class BankBundle:
     policies: tuple[PolicyFile, ...]
 
 
-def read_bank_folder(path: Path) -> BankBundle:
+def read_bank_file(path: Path) -> BankBundle:
     """The files that it names are found from the bank file's own folder."""
     return read_bank(path.name, lambda name: read_file(path.parent / name))
 

@@ -9,7 +9,7 @@ from fd_advisor.advice.sources.policy import Policy
 from fd_advisor.deposits.rate_card import RateCard
 from fd_advisor.messages.message import Message
 from fd_advisor.tax.rules import RuleBook
-from fd_advisor.values import Value
+from fd_advisor.values import Line, Value
 
 DocumentKind = Literal["bank_file", "rate_card", "policy"]
 ChangeState = Literal["proposed", "published", "discarded"]
@@ -93,3 +93,7 @@ class Withdrawal(Message):
     card: DocumentVersion
     advice: tuple[AdviceGiven, ...]
     """Every answer that used the card."""
+
+
+class WithdrawalRequest(Message):
+    reason: Line

@@ -10,6 +10,10 @@ from fd_advisor.services.publishing import CATALOG_CASE
 from fd_advisor.services.record import Record
 
 
+class UnknownCard(NotFound):
+    pass
+
+
 class Cards:
     def __init__(self, record: Record) -> None:
         self._record = record
@@ -56,7 +60,7 @@ def _published_card(
     for document_id, card in catalog.versions(connection, kind="rate_card", name=product).items():
         if card.version == version:
             return document_id, card
-    raise NotFound(f"{product} has no rate card of version {version}.", field="version")
+    raise UnknownCard(f"{product} has no rate card of version {version}.", field="version")
 
 
 def _withdrawal(connection: Connection, product: str, version: int) -> Withdrawal:

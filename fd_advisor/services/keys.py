@@ -16,6 +16,10 @@ from fd_advisor.values import Line
 KEY_PREFIX = "fda_"
 
 
+class UnknownKey(NotFound):
+    pass
+
+
 class Keys:
     def __init__(self, record: Record) -> None:
         self._record = record
@@ -39,7 +43,7 @@ class Keys:
         with self._record.database.writing() as connection:
             key = keys.revoke(connection, key_id, self._record.clock.now())
             if key is None:
-                raise NotFound(f"No live key has the id {key_id}.")
+                raise UnknownKey(f"No live key has the id {key_id}.")
             self._record.audit.append(connection, key.id, "revoke_key", key, actor=actor.name)
         return key
 

@@ -7,7 +7,8 @@ from datetime import date
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.bank_file import BankBundle, CardFile, PolicyFile
-from fd_advisor.adapters.cards.reader import CardChoices, read_card
+from fd_advisor.adapters.cards.reader import read_card
+from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.policies.reader import read_policy
 from fd_advisor.adapters.store import catalog, changes, customers
 from fd_advisor.advice.sources.catalog import Catalog
@@ -33,6 +34,10 @@ from fd_advisor.services.proposals import (
 from fd_advisor.services.record import Record
 
 CATALOG_CASE = "catalog"
+
+
+class UnknownChange(NotFound):
+    pass
 
 
 class NeedsSecondPerson(Forbidden):
@@ -111,10 +116,10 @@ class Publishing:
         return self._publish_file(actor, file, preview, idempotency_key)
 
     def confirm(self, actor: Actor, change_id: str, idempotency_key: str | None = None) -> Change:
-        return self._decide(actor, change_id, idempotency_key, self._confirm)
+        return self._decide(actor, "confirm_change", change_id, idempotency_key, self._confirm)
 
     def discard(self, actor: Actor, change_id: str, idempotency_key: str | None = None) -> Change:
-        return self._decide(actor, change_id, idempotency_key, self._discard)
+        return self._decide(actor, "discard_change", change_id, idempotency_key, self._discard)
 
     def change(self, actor: Actor, change_id: str) -> Change:
         actor.require(Permission.READ_CATALOG)
@@ -175,6 +180,7 @@ class Publishing:
     def _decide(
         self,
         actor: Actor,
+        action: str,
         change_id: str,
         idempotency_key: str | None,
         decision: Callable[[Connection, Actor, str], Change],
@@ -187,8 +193,7 @@ class Publishing:
             return decision(connection, actor, change_id)
 
         actor.require(Permission.CHANGE_CATALOG)
-        request = (decision.__name__, change_id)
-        return self._record.write_once(actor, idempotency_key, request, Change, decide)
+        return self._record.write_once(actor, idempotency_key, (action, change_id), Change, decide)
 
     def _confirm(self, connection: Connection, actor: Actor, change_id: str) -> Change:
         change = existing_change(connection, change_id)
@@ -251,5 +256,5 @@ class Publishing:
 def existing_change(connection: Connection, change_id: str) -> Change:
     change = changes.find(connection, change_id)
     if change is None:
-        raise NotFound(f"There is no change {change_id}.", field="change_id")
+        raise UnknownChange(f"There is no change {change_id}.", field="change_id")
     return change

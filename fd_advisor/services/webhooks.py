@@ -33,6 +33,18 @@ _ATTEMPTS_KEPT = 20
 _TIMEOUT_SECONDS = 10
 
 
+class UnknownWebhook(NotFound):
+    pass
+
+
+class UnknownDelivery(NotFound):
+    pass
+
+
+class WebhookDisabled(Conflict):
+    pass
+
+
 class NotDelivered(Exception):
     """The receiver did not take the event this time."""
 
@@ -96,7 +108,7 @@ class Webhooks:
         def again(connection: Connection) -> Delivery:
             first = _delivery(connection, delivery_id)
             if _webhook(connection, first.webhook_id).disabled_at:
-                raise Conflict("That webhook is disabled.")
+                raise WebhookDisabled("That webhook is disabled.")
             return self._record.outbox.deliver(
                 connection, first.webhook_id, first.event_id, first.event
             )
@@ -186,11 +198,11 @@ def _public(webhook: NewWebhook) -> Webhook:
 def _webhook(connection: Connection, webhook_id: str) -> NewWebhook:
     for webhook in webhooks.oldest_first(connection, id=webhook_id):
         return webhook
-    raise NotFound(f"There is no webhook {webhook_id}.", field="webhook_id")
+    raise UnknownWebhook(f"There is no webhook {webhook_id}.", field="webhook_id")
 
 
 def _delivery(connection: Connection, delivery_id: str) -> Delivery:
     delivery = webhooks.find_delivery(connection, delivery_id)
     if delivery is None:
-        raise NotFound(f"There is no delivery {delivery_id}.", field="delivery_id")
+        raise UnknownDelivery(f"There is no delivery {delivery_id}.", field="delivery_id")
     return delivery

@@ -10,6 +10,7 @@ from temporalio.client import WorkflowExecutionStatus as Status
 from temporalio.service import RPCError, RPCStatusCode
 
 from runtime.settings import Settings
+from runtime.temporal import quoted
 from workflows.search import PHASE
 
 RPC_TIMEOUT = timedelta(seconds=10)
@@ -77,8 +78,3 @@ async def listed_runs(client: Client, settings: Settings, jobs_since: datetime |
 def _run(run: WorkflowExecution, task_attempts: int = 0) -> Run:
     phase = run.typed_search_attributes.get(PHASE)
     return Run(run.id, run.run_id, run.workflow_type, run.status, phase, task_attempts)
-
-
-def quoted(text: str) -> str:
-    """As a string in a Temporal query."""
-    return "'{}'".format(text.replace("\\", "\\\\").replace("'", "\\'"))

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from fd_advisor.adapters.cards.reader import CardChoices, read_card
+from fd_advisor.adapters.cards.reader import read_card
+from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.tables.limits import FileTooLarge
 from fd_advisor.errors import InvalidInput
 

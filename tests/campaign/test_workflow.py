@@ -156,7 +156,9 @@ def test_a_job_is_answered_while_a_run_is_stuck(deploy, monkeypatch):
 def test_a_run_resumes_from_its_heartbeat_after_the_worker_is_killed(deploy, postgres, monkeypatch):
     bank = deploy(postgres.new_database())
     due = add_deposits(bank.services, 11)
-    doomed = bank.process(module="tests.campaign.stalling_worker", FD_ADVISOR_WARM_UP=False)
+    doomed = bank.process(
+        module="tests.campaign.stalling_worker", FD_ADVISOR_WARM_POLICY_INDEX=False
+    )
     handle = start_run(bank, silence_seconds=5)
     doomed.ready()
 

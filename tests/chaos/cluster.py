@@ -127,7 +127,7 @@ class Cluster(ExitStack):
             "use_model": True,
             "model_timeout_seconds": TIMEOUT_SECONDS,
             "model_rest_seconds": 1,  # Or one fault would spare the model most of the run.
-            "warm_up": False,  # Nobody asks about a policy.
+            "warm_policy_index": False,  # Nobody asks about a policy.
         }
         return clean_environment(
             TEMPORAL_ADDRESS=self._temporal.address,

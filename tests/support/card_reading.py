@@ -2,7 +2,8 @@
 
 from textwrap import dedent
 
-from fd_advisor.adapters.cards.reader import CardChoices, read_card
+from fd_advisor.adapters.cards.reader import read_card
+from fd_advisor.adapters.cards.reading import CardChoices
 
 
 def read(text, **choices):

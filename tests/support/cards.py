@@ -1,4 +1,4 @@
-from fd_advisor.adapters.cards.reader import CardChoices
+from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.services.actors import OPERATOR
 from fd_advisor.services.publishing import CardUpload
 from tests.support.deployment import COLLEAGUE

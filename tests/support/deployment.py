@@ -32,7 +32,7 @@ def settings_for(database_url, **overrides):
         "booking": "ledger",
         "payload_keys": "none",
         "requests_per_minute": 0,
-        "warm_up": False,
+        "warm_policy_index": False,
     }
     return Settings(database_url=database_url, audit_key=AUDIT_KEY, **defaults | overrides)
 

@@ -32,7 +32,7 @@ def test_a_renewal_that_waited_under_old_code_is_booked_by_patched_code(deploy):
         history = reached(bank.background, handle, "completed")
     scheduled = [e.activity_task_scheduled_event_attributes.activity_type for e in history.events]
     assert [each.name for each in scheduled if each.name] == [
-        "price_at_maturity",
+        "reprice_at_maturity",
         "read_renewal",
         "book",
     ]

@@ -8,9 +8,9 @@ from api.console.fields import build
 from api.console.rendering import redirect
 from api.console.visit import REFUSALS, Visit, Visitor, needs
 from api.context import PathId
-from api.v1.cards import Reason
 from fd_advisor.adapters.tables.limits import LARGEST_FILE
 from fd_advisor.errors import AdvisorError
+from fd_advisor.messages.catalog import WithdrawalRequest
 from fd_advisor.services.actors import Actor, Permission
 
 router = APIRouter()
@@ -31,7 +31,7 @@ def show_card(product: PathId, version: int, visit: Visitor) -> Response:
 @router.post("/cards/{product}/{version}/withdraw", dependencies=_FOR_ADMINS)
 def withdraw_card(product: PathId, version: int, visit: Visitor) -> Response:
     try:
-        reason = build(Reason, reason=visit.typed.text("reason")).reason
+        reason = build(WithdrawalRequest, reason=visit.typed.text("reason")).reason
         visit.services.cards.withdraw(visit.actor, product, version, reason)
     except REFUSALS as refusal:
         return _edition_page(visit, "rate_card", product, version, refusal)

@@ -21,8 +21,6 @@ from fd_advisor.adapters.tables.table import Table
 from fd_advisor.deposits.card_checks import Problem, check_card
 from fd_advisor.deposits.rate_card import RateCard
 
-__all__ = ["CardChoices", "CardReading", "read_card"]
-
 # The largest bulk cards have about a thousand rates. Checks compare rates in pairs.
 _MOST_CELLS = 100_000
 _MOST_TEXT = 500_000

@@ -49,13 +49,6 @@ def replace_deposit(connection: Connection, deposit: Deposit) -> None:
     connection.execute(update(deposits).filter_by(id=deposit.id), deposit_row(deposit))
 
 
-def is_free_for(connection: Connection, deposit_id: str, customer_id: str) -> bool:
-    return connection.scalar(select(deposits.c.customer_id).filter_by(id=deposit_id)) in (
-        None,
-        customer_id,
-    )
-
-
 def deposit_row(deposit: Deposit) -> dict[str, Any]:
     return deposit.model_dump(exclude={"joint_holders"}) | {"tenure": str(deposit.tenure)}
 

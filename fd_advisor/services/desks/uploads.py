@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 from pydantic_core import to_json
 
-from fd_advisor.adapters.cards.reader import CardChoices, CardReading, read_card
+from fd_advisor.adapters.cards.reader import read_card
+from fd_advisor.adapters.cards.reading import CardChoices, CardReading
 from fd_advisor.adapters.policies.reader import read_policy
 from fd_advisor.adapters.store import uploads
 from fd_advisor.adapters.store.uploads import Upload, UploadKind

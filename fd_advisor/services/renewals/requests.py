@@ -29,7 +29,7 @@ from fd_advisor.services.ids import new_id
 from fd_advisor.services.jobs import existing_job, visible_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
-from fd_advisor.services.renewals.staleness import changes_since, pins_of, start_as_of
+from fd_advisor.services.renewals.staleness import changes_since, pins_of
 
 
 class AdviceOnly(Conflict):
@@ -164,7 +164,7 @@ class Renewals:
         then = self._register.library.sources(connection, pins_of(connection, job.id))
         terms = terms_of(instruction, deposit, then.catalog.bank)
         changes = changes_since(answer, terms, deposit, holders[0], now)
-        if advised and advised.on != start_as_of(then, deposit):
+        if advised and advised.on != then.catalog.bank.renewal_date(deposit.matures_on, then.today):
             changes.append("The deposit's maturity date has changed.")
         if changes:
             raise StaleAdvice(f"The advice no longer holds. {' '.join(changes)} Ask again.")

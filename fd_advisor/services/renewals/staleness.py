@@ -1,7 +1,5 @@
 """What advice rested on when it was given, and whether that still holds."""
 
-from datetime import date
-
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import audit
@@ -38,9 +36,3 @@ def changes_since(
 def used_a_withdrawn_card(answer: Answer, now: Sources) -> bool:
     listed = {(card.name, card.version) for card in now.catalog.cards}
     return any((card.product, card.version) not in listed for card in answer.rate_cards)
-
-
-def start_as_of(then: Sources, deposit: Deposit) -> date:
-    """The day from which advice given `then` would renew the deposit as it now stands."""
-    is_in_time = then.catalog.bank.is_within_grace(deposit.matures_on, then.today)
-    return deposit.matures_on if is_in_time else then.today
