@@ -29,5 +29,4 @@ def run_until_stopped(command: Callable[[], Coroutine[Any, Any, None]]) -> None:
 async def forever() -> None:
     # What is loaded by now stays for good, and a collection that walks it stalls every job.
     gc.freeze()
-    gc.set_threshold(20_000)
     await asyncio.Event().wait()

@@ -1,5 +1,6 @@
 """Imports only the command that was asked for, so that the offline ones start quickly."""
 
+import gc
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -80,6 +81,7 @@ def _not_loaded() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(20_000)  # At the usual 700, collecting takes a tenth of a server's start.
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="fd-advisor")

@@ -1,6 +1,7 @@
 """One process of the peer: `python -m bench.peer REDIS_URL`, with the product's settings."""
 
 import asyncio
+import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -101,5 +102,6 @@ async def serve() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(20_000)  # As the product's command does.
     configure_logs("info")
     run_until_stopped(serve)

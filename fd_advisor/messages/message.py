@@ -1,8 +1,9 @@
 """The base of everything that is stored or sent between processes, and its upgrades."""
 
+import inspect
 import json
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Self, get_args
+from typing import Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import ConfigDict, Field, ValidationError
 from pydantic_core import PydanticCustomError
@@ -10,6 +11,7 @@ from pydantic_core import PydanticCustomError
 from fd_advisor.errors import NewerMessage
 from fd_advisor.values import Value
 
+V = TypeVar("V", bound=Value)
 Upgrade = Callable[[dict[str, Any]], dict[str, Any]]
 
 _VERSION = "schema_version"
@@ -33,6 +35,11 @@ class Message(Value):
 
     upgrades: ClassVar[Mapping[int, Upgrade]] = {}
     """From each older version's JSON to the next one's."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for annotation in inspect.get_annotations(cls).values():
+            _build_values_in(annotation)
 
     @classmethod
     def current_version(cls) -> int:
@@ -80,14 +87,23 @@ class Message(Value):
     def _upgraded_field(cls, name: str, value: Any) -> Any:
         """A field that holds a message, or a tuple of them, is upgraded by that message's steps."""
         field = cls.model_fields.get(name)
-        inner = _messages_in(field.annotation) if field else set()
+        inner = _found_in(field.annotation, Message) if field else set()
         if len(inner) != 1:
             return value
         upgraded = inner.pop()._upgraded
         return [upgraded(each) for each in value] if isinstance(value, list) else upgraded(value)
 
 
-def _messages_in(annotation: object) -> set[type[Message]]:
-    if isinstance(annotation, type) and issubclass(annotation, Message):
+def _build_values_in(annotation: object, holder: type | None = None) -> None:
+    """Innermost first, or each message would work out the schemas of its parts again."""
+    for kind in _found_in(annotation, Value):
+        if kind is not holder and not kind.__pydantic_complete__:
+            for field in kind.model_fields.values():
+                _build_values_in(field.annotation, kind)
+            kind.model_rebuild()
+
+
+def _found_in(annotation: object, base: type[V]) -> set[type[V]]:
+    if isinstance(annotation, type) and issubclass(annotation, base):
         return {annotation}
-    return {kind for each in get_args(annotation) for kind in _messages_in(each)}
+    return {kind for each in get_args(annotation) for kind in _found_in(each, base)}
