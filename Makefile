@@ -8,7 +8,7 @@ demo: .venv/.installed
 	@$(BIN)/fd-advisor demo
 
 test: lint
-	$(BIN)/pytest -q -n 2 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

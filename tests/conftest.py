@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 import os
@@ -14,6 +15,12 @@ pytest_plugins = ["tests.support.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As in a server, whose work most tests do in this process."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @dataclass

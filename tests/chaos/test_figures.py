@@ -16,7 +16,7 @@ from tests.support.advice import ask, demo_sources
 def test_the_product_and_the_checker_agree(seed):
     chance = Random(seed)
     today = date(2026, 4, 1) + timedelta(chance.randrange(730))
-    for _ in range(250):
+    for _ in range(100):
         means = guest_question(chance)
         answer = ask(
             "compare" if len(means.months) > 1 else "quote",

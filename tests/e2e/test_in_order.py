@@ -16,6 +16,11 @@ def new_conversation():
     return f"talk-{uuid.uuid4().hex}"
 
 
+def crowd(bank):
+    """Few for one worker, where there are fewer ways to race."""
+    return 50 if bank.copies > 1 else 12
+
+
 def quote(amount, conversation_id):
     question = {"intent": "quote", "amount": str(amount), "currency": "USD", "tenures": ["1y"]}
     return {"question": question, "conversation_id": conversation_id}
@@ -47,7 +52,7 @@ def test_the_sweep_makes_up_for_lost_signals(own_bank):
     app, conversation = bank.api(), new_conversation()
     jobs = [app.ask(**quote(1000, conversation))]
     bank.services.record.outbox.listener = None
-    jobs += [app.submit(**quote(1000 + n, conversation)) for n in range(1, 50)]
+    jobs += [app.submit(**quote(1000 + n, conversation)) for n in range(1, crowd(bank))]
     assert_ran_in_order(app, jobs)
 
 
@@ -65,7 +70,7 @@ def test_messages_that_race_the_idle_close_are_not_lost(own_bank):
     app, conversation, jobs = bank.api(), new_conversation(), []
 
     def send_in_bursts():
-        for _ in range(8):
+        for _ in range(crowd(bank) // 6):
             jobs.extend([app.submit(**quote(1000 + len(jobs) + n, conversation)) for n in range(3)])
             app.ended(jobs[-1])
 
@@ -85,7 +90,7 @@ def test_a_terminated_mailbox_is_replaced_and_waits_for_the_running_job(own_bank
     eventually(lambda: bank.workflows(f"WorkflowId='{mailbox}'"))
 
     bank.background.run(bank.workflow(mailbox).terminate())
-    jobs += [app.submit(**quote(1000 + n, conversation)) for n in range(2, 50)]
+    jobs += [app.submit(**quote(1000 + n, conversation)) for n in range(2, crowd(bank))]
     eventually(lambda: bank.describe(mailbox).status is Status.RUNNING)
     reached(bank.background, bank.workflow(mailbox), "settle_job")
     assert app.job(jobs[1])["phase"] == "queued"

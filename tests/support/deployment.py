@@ -2,6 +2,7 @@
 
 import uuid
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import cycle
 
 import httpx
@@ -37,9 +38,12 @@ def settings_for(database_url, **overrides):
     return Settings(database_url=database_url, audit_key=AUDIT_KEY, **defaults | overrides)
 
 
+_demo_bank = cache(demo_bank)
+
+
 def load_demo_bank(services):
     today = services.record.clock.today(TIME_ZONE)
-    change = services.publishing.apply_bank(OPERATOR, demo_bank(today))
+    change = services.publishing.apply_bank(OPERATOR, _demo_bank(today))
     services.publishing.confirm(COLLEAGUE, change.id)
     services.customers.add_new(OPERATOR, demo_customers(today))
 

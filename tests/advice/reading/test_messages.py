@@ -282,7 +282,6 @@ def test_each_intents_own_fields(text, expected):
         ("5 lakh for 0 days", ("tenures",), ()),
         ("5 lakh for -2 years", ("tenures",), ()),
         ("5 lakh for 1.3 years", ("tenures",), ()),
-        ("5 lakh for 1.2.5 years", ("tenures",), ()),
         ("5 lakh for 500 years", ("tenures",), ()),
         ("5 lakh for " + ", ".join(map(str, range(6, 19))) + " months", ("tenures",), ()),
         ("5 lakh for 2 years after 150% tax", ("tax_rate",), ()),
@@ -303,5 +302,6 @@ def test_what_is_unclear_is_asked_and_left_unset(text, missing, choices):
     assert not any(getattr(reading.question, name) for name in missing)
 
 
-def test_no_part_of_an_amount_with_two_points_is_taken():
+def test_no_part_of_a_number_with_two_points_is_taken():
+    assert "tenures" not in fields("5 lakh for 1.2.5 years")
     assert fields("1.2.5 lakh for 2 years") == {"intent": "quote", "tenures": ["24m"]}
