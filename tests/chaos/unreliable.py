@@ -123,7 +123,6 @@ class UnreliableModel(StandInClaude):
         super().__init__()
         self.is_down = False
         self.otherwise = self._act
-        self._server.handle_error = lambda *_: None  # Killed workers leave requests half sent.
         self.behave()
 
     def behave(self):

@@ -5,9 +5,9 @@ import threading
 from collections import deque
 from dataclasses import dataclass, field
 from datetime import date
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from fd_advisor.advice.reading.reader import read_message
+from tests.support.stand_in import DROP, StandIn
 from tests.support.waiting import PATIENCE
 
 
@@ -77,27 +77,21 @@ def _plays_along(asked):
     return proposal(asked["earlier"]["intent"] if asked.get("asked") else question.intent)
 
 
-class StandInClaude:
+class StandInClaude(StandIn):
     """Plays what is queued for each kind of work, and after that whatever `otherwise` gives."""
 
     def __init__(self):
-        self.requests = []
+        super().__init__()
         self.otherwise = lambda request: Says()
         self._queued = {"read": deque(), "write": deque()}
         self._released = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.socket.listen(1024)
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
 
     def __exit__(self, *_):
         self.release()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__()
+
+    def understood(self, request):
+        return Request(request.json)
 
     @property
     def settings(self):
@@ -120,17 +114,15 @@ class StandInClaude:
         self._released.set()
 
     def respond(self, request):
-        """A status, headers and body; or None, to close the connection."""
-        self.requests.append(request)
         queue = self._queued[request.work]
         act = queue.popleft() if queue else self.otherwise(request)
         if act == HANGS:
             self._released.wait(PATIENCE)
         if act in (HANGS, DROPS):
-            return None
+            return DROP
         if isinstance(act, Fails):
             error = {"type": act.kind, "message": "the stand-in failed on purpose"}
-            return act.status, act.headers, {"type": "error", "error": error}
+            return act.status, {"type": "error", "error": error}, act.headers
         self._released.wait(act.delay)
         value = _plays_along if act.value is None else act.value
         value = value(request.input) if callable(value) else value
@@ -140,21 +132,4 @@ class StandInClaude:
             {"type": "text", "text": json.dumps(value)},
         ]
         message["usage"] = {"input_tokens": 120, "output_tokens": 45}
-        return 200, {}, message | {"stop_reason": act.stop_reason}
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if response := self.server.stand_in.respond(Request(body)):
-            status, headers, document = response
-            content = json.dumps(document).encode()
-            self.send_response(status)
-            sizes = {"content-type": "application/json", "content-length": len(content)}
-            for name, value in (sizes | headers).items():
-                self.send_header(name, str(value))
-            self.end_headers()
-            self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass
+        return 200, message | {"stop_reason": act.stop_reason}

@@ -36,7 +36,7 @@ class StandIn:
                 body = self.rfile.read(length)
                 if len(body) < length:  # The sender died part-way.
                     return
-                request = Request(self.command, self.path, self.headers, body)
+                request = stand_in.understood(Request(self.command, self.path, self.headers, body))
                 stand_in.requests.append(request)
                 if (reply := stand_in.respond(request)) is not DROP:
                     with suppress(ConnectionError):
@@ -57,6 +57,7 @@ class StandIn:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server.socket.listen(1024)  # The usual backlog of 5 makes a burst wait a second.
         self.url = f"http://127.0.0.1:{self._server.server_port}"
 
     def __enter__(self):
@@ -66,6 +67,10 @@ class StandIn:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+
+    def understood(self, request):
+        """What `requests` keeps, and `respond` is given."""
+        return request
 
     def respond(self, request):
         raise NotImplementedError
