@@ -85,11 +85,13 @@ def drive(
     seconds: float,
     send: Callable[[Client, Body], object] = Client.ask,
     bodies: Callable[[int], Iterator[Body]] = questions,
+    ramp_seconds: float = 0,
 ) -> Timings:
     """Nothing is sent after `seconds`. The rate counts every reply, over the time to the last."""
     began = time.perf_counter()
 
     def run(number: int) -> list[float]:
+        time.sleep(ramp_seconds * number / clients)
         taken = []
         with closing(Client(urls[number % len(urls)], key)) as client:
             for body in bodies(1001 * number):

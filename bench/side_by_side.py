@@ -18,9 +18,19 @@ from bench.targets import verdicts
 from tests.support.claude import Says, StandInClaude
 
 CLIENTS, USUAL_CLIENTS = (1, 20, 200), 20
-ROUNDS, SECONDS_A_ROUND, WARM_UP_SECONDS = 3, 7, 5
+ROUNDS, WARM_UP_SECONDS = 3, 5
 KILLED_JOBS, RECOVERY_SECONDS = 100, 60
 MODEL_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Round:
+    seconds: float
+    ramp_seconds: float = 0
+
+
+# Clients that began together would all wait for the model together, while the cores stood idle.
+NO_MODEL, WITH_MODEL = Round(7), Round(15, ramp_seconds=3)
 
 
 @dataclass(frozen=True)
@@ -38,13 +48,15 @@ class Result:
     """Jobs that were unended at the kill, and how many of those then finished."""
 
 
-def measure(loads: Sequence[int], settings: Mapping[str, object], *, kill: bool) -> list[Result]:
+def measure(
+    loads: Sequence[int], each: Round, settings: Mapping[str, object], *, kill: bool
+) -> list[Result]:
     # The peer has no policy search, and loading its model would count against the first jobs.
     with Ours({**settings, "FD_ADVISOR_WARM_POLICY_INDEX": False}) as ours, Peer(settings) as peer:
         sides = (ours, peer)
         for side in sides:
             drive(side.urls, side.key, USUAL_CLIENTS, WARM_UP_SECONDS)
-        runs = {clients: _in_turns(sides, clients) for clients in loads}
+        runs = {clients: _in_turns(sides, clients, each) for clients in loads}
         if fallbacks := ours.count("audit_entries WHERE step = 'fallback'"):
             raise RuntimeError(f"{fallbacks} steps gave up on the model, which flatters the times.")
         return [
@@ -56,14 +68,16 @@ def measure(loads: Sequence[int], settings: Mapping[str, object], *, kill: bool)
         ]
 
 
-def _in_turns(sides: Sequence[Side], clients: int) -> dict[Side, Run]:
+def _in_turns(sides: Sequence[Side], clients: int, each: Round) -> dict[Side, Run]:
     """A shared machine's speed drifts, so each side gets a share of every minute."""
     print(f"Measuring {clients} at once ...", file=sys.stderr)
     timings = dict.fromkeys(sides, Timings())
     before = {side: side.cpu_seconds() for side in sides}
     for _ in range(ROUNDS):
         for side in sides:
-            timings[side] += drive(side.urls, side.key, clients, SECONDS_A_ROUND)
+            timings[side] += drive(
+                side.urls, side.key, clients, each.seconds, ramp_seconds=each.ramp_seconds
+            )
             time.sleep(1)  # What it leaves to finish must not slow the other.
     return {side: _run_of(side, timings[side], before[side]) for side in sides}
 
@@ -128,29 +142,37 @@ def _throughput_ratio(ours: Result, peer: Result) -> float:
 
 
 def quick() -> int:
-    ours, peer = measure([USUAL_CLIENTS], {}, kill=False)
+    ours, peer = measure([USUAL_CLIENTS], NO_MODEL, {}, kill=False)
     compare("No model", ours, peer)
     print(f"\nthroughput ratio: {_throughput_ratio(ours, peer):.2f}")
     return 0
 
 
 def full() -> int:
-    ours, peer = measure(CLIENTS, {}, kill=True)
+    return verdicts(with_no_model() | with_a_model())
+
+
+def with_no_model() -> dict[str, bool]:
+    ours, peer = measure(CLIENTS, NO_MODEL, {}, kill=True)
     compare("No model", ours, peer)
     ratio, p50 = _throughput_ratio(ours, peer), ours.runs[1].timings.p50
-    targets = {
+    return {
         f"No model: {ratio:.2f} times the peer's jobs a second, against 0.5": ratio >= 0.5,
         f"No model: p50 {p50:.0f} ms alone, against 200": p50 < 200,
     }
+
+
+def with_a_model() -> dict[str, bool]:
     with StandInClaude() as model:
         model.otherwise = lambda _request: Says(delay=MODEL_SECONDS)
         settings = model.environment | {"FD_ADVISOR_USE_MODEL": 1, "FD_ADVISOR_MODEL_SLOTS": 256}
-        ours, peer = measure(CLIENTS, settings, kill=True)
+        ours, peer = measure(CLIENTS, WITH_MODEL, settings, kill=True)
     compare(f"A model that takes {MODEL_SECONDS} s a call", ours, peer)
+    targets = {}
     for clients in CLIENTS:
         ratio = ours.runs[clients].timings.p50 / peer.runs[clients].timings.p50
         targets[f"Model, {clients} at once: p50 {ratio:.2f} times, against 1.1"] = ratio <= 1.1
-    return verdicts(targets)
+    return targets
 
 
 if __name__ == "__main__":
