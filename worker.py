@@ -34,6 +34,8 @@ from workflows.renewal import RenewalWorkflow
 # The sandbox would import the workflows afresh for each run, which costs more than a whole job.
 # The tests replay every recorded path inside it instead, where it catches the same mistakes.
 RUNNER = UnsandboxedWorkflowRunner()
+# For each queue. The SDK's 1,000 fill with workflows that sleep for days, at about 100 kB each.
+_CACHED_WORKFLOWS = 256
 
 
 @dataclass(frozen=True)
@@ -147,5 +149,6 @@ def _worker(
         # A task's timeout runs from when it is taken. Under load the rest must wait in Temporal,
         # or they all time out together and are all done again.
         max_concurrent_workflow_tasks=max(queue.slots, 2),
+        max_cached_workflows=_CACHED_WORKFLOWS,
         graceful_shutdown_timeout=timedelta(seconds=15),
     )
