@@ -3,14 +3,24 @@
 from datetime import timedelta
 from importlib.resources import files
 
+import pytest
+
 from fd_advisor.adapters.policy_index import embedder
 from fd_advisor.demo.loader import TIME_ZONE
 from fd_advisor.services.actors import OPERATOR
 from fd_advisor.services.publishing import PolicyUpload
 from tests.support.deployment import COLLEAGUE
+from tests.support.waiting import eventually
 
 LOAN, LOAN_CLAUSE = "Can I take a loan against it?", "policy:deposit-policy:8.4"
 POLICY = (files("fd_advisor.demo") / "policy.md").read_text()
+
+
+@pytest.fixture(scope="module")
+def app(app):
+    """Search is by keyword until the embedding model has loaded, which a busy machine delays."""
+    eventually(lambda: not app.answer(LOAN)["warnings"], "the policy index")
+    return app
 
 
 def cited(answer):
