@@ -70,7 +70,7 @@ def queues_of(settings: Settings) -> list[Queue]:
 
 
 def activities_of(services: Services) -> list[Callable[..., Any]]:
-    # Only a process that runs jobs comes here, so no other loads the embedding model unasked.
+    # Only a process that runs jobs comes here, so no other pays for warming up.
     services.policy_search.warm_up_soon()
     holders = [
         AdvisoryActivities(services.advisory),
@@ -82,6 +82,7 @@ def activities_of(services: Services) -> list[Callable[..., Any]]:
     if services.chat_replies.can_send:
         holders.append(ChatActivities(services.chat_replies))
     if services.model_work:
+        services.model_work.warm_up()
         holders.append(ModelActivities(services.model_work))
     return [
         step

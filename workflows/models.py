@@ -39,7 +39,7 @@ _MOST_SIMPLE_OPTIONS = 3
 _RETRY = RetryPolicy(initial_interval=timedelta(milliseconds=300), maximum_attempts=2)
 _LONGEST_IN_QUEUE = timedelta(seconds=2)
 _LEAST_WORTH_TRYING = timedelta(milliseconds=500)
-# For the SDK's first import and the audit, around the request itself.
+# For the record's reads and the audit, around the request itself.
 _MARGIN = timedelta(seconds=3)
 _NO_WORKER = "no_worker"
 _ABOUT_ONE_REQUEST = ("bad_request", "schema_enforcement_failed", "out_of_time", "step_failed")

@@ -28,6 +28,9 @@ class ModelWork:
         self._record = record
         self._claude = claude
 
+    def warm_up(self) -> None:
+        self._claude.load()
+
     def read(self, turn: models.Turn, attempt: int) -> models.ModelRead:
         enquiry, key = self._enquiry(turn), f"read.{turn.number}"
         reply = self._ask(turn, f"{key}.{attempt}", prompts.READ, prompts.reading_input(enquiry))

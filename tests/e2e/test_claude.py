@@ -1,7 +1,9 @@
 """Jobs with a model, through Temporal and the real SDK, against the stand-in."""
 
 import json
+from unittest.mock import Mock
 
+import anthropic
 import pytest
 
 from activities.models import ModelActivities
@@ -141,6 +143,16 @@ def test_a_reply_cut_short_goes_to_the_strong_model(claude, app):
         ("fast", "max_tokens", "strong"),
         ("strong", "refusal", "template"),
     ]
+
+
+def test_the_sdk_is_ready_before_the_first_job_can_wait_for_it(deploy, own_claude, monkeypatch):
+    made = Mock(wraps=anthropic.Anthropic)
+    monkeypatch.setattr(anthropic, "Anthropic", made)
+    bank = deploy(**own_claude.settings, **MODELS)
+    bank.start_api()
+    made.assert_not_called()
+    bank.start_worker()
+    made.assert_called_once()
 
 
 def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(own_bank, own_claude):

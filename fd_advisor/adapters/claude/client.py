@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 if TYPE_CHECKING:
     import anthropic
+    from anthropic.resources import Messages
     from anthropic.types import Message
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -72,12 +73,17 @@ class Reply(Generic[Shape]):
 
 
 class Claude:
-    """Safe to share between threads. The SDK is slow to import, so that waits for first use."""
+    """Safe to share between threads. The SDK takes seconds to import, so only a process that
+    will ask does so."""
 
     def __init__(self, api_key: str, base_url: str | None, timeout: float) -> None:
         self._api_key, self._base_url, self._timeout = api_key, base_url, timeout
         self._client: anthropic.Anthropic | None = None
         self._lock = threading.Lock()
+
+    def load(self) -> None:
+        """Does now what the first request would otherwise spend its time limit on."""
+        self._messages()
 
     def ask(self, model: str, prompt: Prompt[Shape], content: str) -> Reply[Shape]:
         import anthropic
@@ -85,7 +91,7 @@ class Claude:
         schema = _schema_of(prompt.shape)
         try:
             # Not `parse`, which hides the stop reason of a reply that was cut short.
-            message = self._connected().messages.create(
+            message = self._messages().create(
                 model=model,
                 max_tokens=_MOST_TOKENS,
                 system=[
@@ -115,14 +121,14 @@ class Claude:
             if self._client:
                 self._client.close()
 
-    def _connected(self) -> anthropic.Anthropic:
+    def _messages(self) -> Messages:
         import anthropic
 
         with self._lock:
             self._client = self._client or anthropic.Anthropic(
                 api_key=self._api_key, base_url=self._base_url, timeout=self._timeout, max_retries=0
             )
-            return self._client
+            return self._client.messages
 
 
 @cache
