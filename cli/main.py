@@ -80,8 +80,12 @@ def _not_loaded() -> None:
     raise typer.BadParameter("the command's name must come first")
 
 
-def main(arguments: list[str] | None = None) -> None:
+def collect_less_often() -> None:
     gc.set_threshold(20_000)  # At the usual 700, collecting takes a tenth of a server's start.
+
+
+def main(arguments: list[str] | None = None) -> None:
+    collect_less_often()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="fd-advisor")

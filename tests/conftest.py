@@ -8,7 +8,7 @@ import pytest
 import structlog
 from hypothesis import settings
 
-from cli.main import main
+from cli.main import collect_less_often, main
 from tests.support.processes import clean_environment
 
 pytest_plugins = ["tests.support.fixtures"]
@@ -20,7 +20,7 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     """As in a server, whose work most tests do in this process."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    collect_less_often()
 
 
 @dataclass

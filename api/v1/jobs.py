@@ -23,6 +23,7 @@ from api.v1 import examples
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.jobs import JobRequest, Phase
 from fd_advisor.services.actors import Actor
+from fd_advisor.services.paging import Page
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
@@ -73,9 +74,7 @@ def list_jobs(
         conversation_id=conversation_id,
         phase=phase,
     )
-    return reply(
-        {"items": [_resource(app, job) for job in page.items], "next_cursor": page.next_cursor}
-    )
+    return reply(Page([_resource(app, job) for job in page.items], page.next_cursor))
 
 
 @router.get("/{job_id}", response_model=JobResource)

@@ -1,7 +1,6 @@
 """One process of the peer: `python -m bench.peer REDIS_URL`, with the product's settings."""
 
 import asyncio
-import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -21,6 +20,7 @@ from api.server import listen, serving
 from api.waiting import JobWatcher
 from bench.peer.graph import State, advisory_graph
 from cli.lifetime import forever, run_until_stopped
+from cli.main import collect_less_often
 from cli.output import print_json
 from fd_advisor.messages.job_view import Job
 from fd_advisor.messages.jobs import JobRequest
@@ -102,6 +102,6 @@ async def serve() -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(20_000)  # As the product's command does.
+    collect_less_often()
     configure_logs("info")
     run_until_stopped(serve)

@@ -76,7 +76,7 @@ def checkpoint(
             file.unlink()
             raise
     if as_json:
-        print_json(taken.model_dump(mode="json", exclude={"schema_version"}))
+        print_json(taken)
     else:
         console().print(f"Cases: {taken.cases:,}. Keep {file} apart from the database.")
 

@@ -64,7 +64,7 @@ def run_campaign(
     if export and run.ending == "completed":
         export.add(())  # With nothing due, the headings alone.
     if as_json:
-        print_json(run.model_dump(mode="json", exclude={"schema_version", "reached"}))
+        print_json(run.model_dump(mode="json", exclude={"reached"}))
     else:
         _show(run)
     if run.ending != "completed":

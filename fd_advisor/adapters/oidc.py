@@ -60,16 +60,14 @@ class Issuer:
     def _key_set(self, fresh_for: float) -> KeySet:
         """Keys that were fetched earlier stay in use while the issuer is down."""
         with self._lock:
-            if time.monotonic() - self._tried_at >= (
-                fresh_for if self._keys else self._refetch_after
-            ):
+            pause = fresh_for if self._keys else self._refetch_after
+            if time.monotonic() - self._tried_at >= pause:
                 self._tried_at = time.monotonic()
                 with suppress(httpx.HTTPError, JoseError, KeyError, ValueError, TypeError):
                     discovery = _get(f"{self.url.rstrip('/')}/.well-known/openid-configuration")
-                    if discovery["issuer"] == self.url and is_safe_to_send_to(
-                        discovery["jwks_uri"]
-                    ):
-                        self._keys = KeySet.import_key_set(_get(discovery["jwks_uri"]))
+                    keys_url = discovery["jwks_uri"]
+                    if discovery["issuer"] == self.url and is_safe_to_send_to(keys_url):
+                        self._keys = KeySet.import_key_set(_get(keys_url))
                         self._configuration = discovery
             if self._keys is None:
                 raise IssuerUnavailable(f"The signing keys of {self.url} could not be read.")

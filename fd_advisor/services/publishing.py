@@ -13,12 +13,7 @@ from fd_advisor.adapters.policies.reader import read_policy
 from fd_advisor.adapters.store import catalog, changes, customers
 from fd_advisor.advice.sources.catalog import Catalog
 from fd_advisor.errors import Conflict, Forbidden, NotFound
-from fd_advisor.messages.catalog import (
-    Change,
-    ChangeState,
-    ChangeSummary,
-    Document,
-)
+from fd_advisor.messages.catalog import Change, ChangeState, ChangeSummary, Document
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.library import Library
@@ -187,16 +182,13 @@ class Publishing:
     ) -> Change:
         def decide(connection: Connection) -> Change:
             catalog.lock(connection)
-            change = existing_change(connection, change_id)
-            if change.state != "proposed":
-                raise ChangeAlreadyDecided(f"{change.decided_by} has already {change.state} it.")
             return decision(connection, actor, change_id)
 
         actor.require(Permission.CHANGE_CATALOG)
         return self._record.write_once(actor, idempotency_key, (action, change_id), Change, decide)
 
     def _confirm(self, connection: Connection, actor: Actor, change_id: str) -> Change:
-        change = existing_change(connection, change_id)
+        change = _undecided_change(connection, change_id)
         if actor.is_person(change.proposed_by):
             raise NeedsSecondPerson("Someone other than its proposer must confirm a change.")
         ids = catalog.ids_in_change(connection, change_id)
@@ -211,6 +203,7 @@ class Publishing:
         return self._publish(connection, actor, change_id)
 
     def _discard(self, connection: Connection, actor: Actor, change_id: str) -> Change:
+        _undecided_change(connection, change_id)
         changes.decide(connection, change_id, "discarded", actor.name, self._record.clock.now())
         return self._audited(connection, actor, change_id)
 
@@ -257,4 +250,11 @@ def existing_change(connection: Connection, change_id: str) -> Change:
     change = changes.find(connection, change_id)
     if change is None:
         raise UnknownChange(f"There is no change {change_id}.", field="change_id")
+    return change
+
+
+def _undecided_change(connection: Connection, change_id: str) -> Change:
+    change = existing_change(connection, change_id)
+    if change.state != "proposed":
+        raise ChangeAlreadyDecided(f"{change.decided_by} has already {change.state} it.")
     return change

@@ -13,13 +13,12 @@ from runtime.target import Target
 async def examine(target: Target) -> list[Check]:
     settings = check_settings(target)
     record = await asyncio.to_thread(check_record, target)
-    # Alone, because it changes the environment, which an HTTP client may be reading.
-    embedding = await asyncio.to_thread(neighbours.check_embedding_model, target.settings)
     others = asyncio.gather(
+        asyncio.to_thread(neighbours.check_embedding_model, target.settings),
         asyncio.to_thread(neighbours.check_qdrant, target.settings),
         asyncio.to_thread(neighbours.check_model_api, target),
         asyncio.to_thread(neighbours.check_core, target, record.a_deposit),
         asyncio.to_thread(neighbours.check_issuer, target.settings),
     )
     temporal = await check_temporal(target, has_bank=record.has_bank)
-    return [settings, *record.checks, *temporal, embedding, *await others]
+    return [settings, *record.checks, *temporal, *await others]

@@ -1,9 +1,7 @@
 """The other systems. Each is asked something that costs nothing and changes nothing."""
 
-import os
 import warnings
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,8 +48,9 @@ def check_embedding_model(settings: Settings) -> Check:
 
     name, model, cache = "embedding_model", settings.embedding_model, settings.cache_dir / "models"
     try:
-        with _no_downloads(), TemporaryDirectory() as empty:
-            Embedder(model, cache if cache.is_dir() else Path(empty)).questions(["interest"])
+        with TemporaryDirectory() as empty:
+            folder = cache if cache.is_dir() else Path(empty)
+            Embedder(model, folder, may_download=False).questions(["interest"])
     except Exception as error:  # The hub, ONNX and the disk each fail in their own way.
         if "not supported" in str(error):
             return fault(name, f"fastembed has no {model}.", "Check FD_ADVISOR_EMBEDDING_MODEL.")
@@ -61,17 +60,6 @@ def check_embedding_model(settings: Settings) -> Check:
             "Start a worker where it can download the model, or copy that folder from one.",
         )
     return Check(name, "ok", f"{model} loads.")
-
-
-@contextmanager
-def _no_downloads() -> Iterator[None]:
-    before = os.environ.get("HF_HUB_OFFLINE")
-    os.environ["HF_HUB_OFFLINE"] = "1"
-    try:
-        yield
-    finally:
-        del os.environ["HF_HUB_OFFLINE"]
-        os.environ.update({} if before is None else {"HF_HUB_OFFLINE": before})
 
 
 def check_model_api(target: Target) -> Check:

@@ -119,6 +119,12 @@ def test_loading_the_model_is_silent_when_progress_bars_are_off(monkeypatch, rec
     assert not [each for each in recwarn if "progress bars" in str(each.message)]
 
 
+def test_a_model_that_may_not_be_downloaded_is_not(tmp_path):
+    with pytest.raises(ValueError, match="Could not load model"):
+        Embedder(DEFAULT_MODEL, tmp_path, may_download=False)
+    assert not list(tmp_path.rglob("*.onnx"))
+
+
 def test_a_hit_names_its_policy(index):
     tax = policy(name="tax", Tax="Tax is deducted.")
     assert [hit.policy for hit in index.search(LOAN, [tax, with_loans(1)]).hits] == ["terms"]

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from fd_advisor.adapters.footnotes import is_footnote_mark
+
 PICTURE = "[picture]"
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\u00ad(?!$)")
-_FOOTNOTE_MARK = re.compile(r"\d+|\d{1,2}(?:, ?\d{1,2})+")
 
 Runs = list[tuple[str, bool]]
 """The pieces of a line, each with whether it is bold."""
@@ -33,7 +34,7 @@ def tidy(text: str) -> str:
 
 def raised(text: str) -> str:
     """Superscript text. A footnote's mark gets brackets, or it would join the figure before it."""
-    return f"[{text}]" if _FOOTNOTE_MARK.fullmatch(text) else text
+    return f"[{text}]" if is_footnote_mark(text) else text
 
 
 def bold_start(runs: Runs) -> str:

@@ -16,14 +16,20 @@ _REGISTRY_LOCK = threading.Lock()
 class Embedder:
     """Downloads the model into `cache_dir` unless it is there."""
 
-    def __init__(self, model: str, cache_dir: Path) -> None:
+    def __init__(self, model: str, cache_dir: Path, *, may_download: bool = True) -> None:
         _register_mini_lm()
         # fastembed turns the hub's progress bars on after each look at its cache, and the hub
         # warns if the environment has them off. They stay off, as was asked.
         warnings.filterwarnings("ignore", "Cannot enable progress bars", UserWarning)
         self.name = model
         # One thread, so that indexing never starves the comparisons beside it.
-        self._model = TextEmbedding(model, cache_dir=str(cache_dir), threads=1, cuda=False)
+        self._model = TextEmbedding(
+            model,
+            cache_dir=str(cache_dir),
+            threads=1,
+            cuda=False,
+            local_files_only=not may_download,
+        )
         self.size = self._model.embedding_size
 
     def passages(self, texts: Sequence[str]) -> list[Vector]:

@@ -17,10 +17,7 @@ _FORMATS = "Save it as CSV, XLSX or HTML."
 def read_tables(content: bytes, name: str, *, most_cells: int = MOST_CELLS) -> tuple[Table, ...]:
     """The tables that hold any text. `name` is for messages."""
     check_size(len(content), name)
-    tables = tuple(table for table in _read(content, name, most_cells) if table.rows)
-    if not tables:
-        raise UnreadableFile(f"{name} is empty.")
-    return tables
+    return _with_rows(_read(content, name, most_cells), name)
 
 
 def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterator[RowStream]:
@@ -30,10 +27,19 @@ def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterato
 
         yield from stream_workbook(content, name, on_progress)
     elif _is_page(text := _text_of(content, name)):
-        for number, table in enumerate(read_tables(content, name), 1):
+        from fd_advisor.adapters.tables.page import read_page
+
+        check_size(len(content), name)
+        for number, table in enumerate(_with_rows(read_page(text, name, MOST_CELLS), name), 1):
             yield RowStream(iter(table.rows), f"Table {number}")
     else:
         yield RowStream(stream_delimited(text, name, on_progress))
+
+
+def _with_rows(found: list[Table], name: str) -> tuple[Table, ...]:
+    if tables := tuple(table for table in found if table.rows):
+        return tables
+    raise UnreadableFile(f"{name} is empty.")
 
 
 def _text_of(content: bytes, name: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
+from fd_advisor.adapters.footnotes import is_footnote_mark
 from fd_advisor.adapters.tables.limits import (
     MEGABYTE,
     MOST_CELLS,
@@ -29,7 +30,6 @@ _BUILT_IN_FORMATS = {"9": "0%", "10": "0%"} | {
 # A % or a d that is quoted or escaped is only printed, and does not change the number.
 _NOT_A_CODE = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
 _ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
-_FOOTNOTE_MARK = re.compile(r" ?[0-9]{1,2}(?:, ?[0-9]{1,2})* ?")
 _DIMENSION = re.compile(rb"""dimension\s+ref=["'][A-Z0-9]+:([A-Z]{1,7})(\d{1,10})["']""")
 _MERGE = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})["']""")
 _SIGNS_OF_DAMAGE = (
@@ -91,7 +91,7 @@ class RichText:
             self._is_pronunciation = True
 
     def add(self, run: str) -> None:
-        if self._is_raised and _FOOTNOTE_MARK.fullmatch(run):
+        if self._is_raised and is_footnote_mark(run):
             self._runs.append(" ")  # a raised 1 after 7.2 is a footnote mark, not a digit
         elif not self._is_pronunciation:
             self._runs.append(run)
