@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
+# The tests start many processes, and each would compile the whole project again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint format fixtures chaos bench bench-quick bench-all pins
 
@@ -8,7 +10,7 @@ demo: .venv/.installed
 	@$(BIN)/fd-advisor demo
 
 test: lint
-	$(BIN)/pytest -q -n 3 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -3,6 +3,7 @@ import json
 import logging
 import os
 from dataclasses import dataclass
+from datetime import timedelta
 
 import pytest
 import structlog
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from cli.main import collect_less_often, main
 from tests.support.processes import clean_environment
+from tests.support.waiting import PATIENCE
 
 pytest_plugins = ["tests.support.fixtures"]
 
@@ -53,6 +55,12 @@ def own_log():
     structlog.reset_defaults()
     for logger, level in loggers.items():
         logger.setLevel(level)
+
+
+@pytest.fixture(autouse=True)
+def patient_model_queue(monkeypatch):
+    """On a busy machine, a model's worker that is only slow would be taken for a missing one."""
+    monkeypatch.setattr("workflows.models._LONGEST_IN_QUEUE", timedelta(seconds=PATIENCE))
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ import re
 import httpx
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.access import KEY_ROLES, Role
 from fd_advisor.services.actors import OPERATOR
 from tests.support.deployment import Api, Deployment
@@ -69,8 +68,8 @@ def issuer():
 
 
 @pytest.fixture(scope="module")
-def demo(background, temporal, issuer, tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("access") / "record.db")
+def demo(background, temporal, issuer, databases):
+    url = databases.sqlite()
     with Deployment(background, temporal, url, oidc_issuer=issuer.url) as deployment:
         yield deployment.with_demo_bank().start_api()
 

@@ -16,7 +16,6 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.cases import CaseFile
 from tests.support.deployment import Deployment
 from tests.support.renewing import Desk, change_deposit
@@ -128,9 +127,9 @@ def test_every_example_runs_and_every_reply_matches(deploy):
 
 
 @pytest.fixture(scope="module")
-def document(background, temporal, tmp_path_factory):
+def document(background, temporal, databases):
     """With no worker, nothing is sent to an address that the fuzzer makes up."""
-    url = sqlite_url(tmp_path_factory.mktemp("fuzzed") / "record.db")
+    url = databases.sqlite()
     with Deployment(background, temporal, url) as bank:
         yield Document(bank.with_demo_bank().start_api())
 

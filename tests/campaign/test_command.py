@@ -7,7 +7,6 @@ from decimal import Decimal
 import pytest
 
 from cli.campaign_csv import COLUMNS, as_cell
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.access import Role
 from tests.support.campaigns import add_deposit, offered
 from tests.support.commands import sign_in
@@ -15,8 +14,8 @@ from tests.support.renewing import change_bank
 
 
 @pytest.fixture
-def database_url(tmp_path):
-    return sqlite_url(tmp_path / "record.db")
+def database_url(databases):
+    return databases.sqlite()
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from decimal import Decimal
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.advice import maturity_offer
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import Forbidden, InvalidInput
@@ -33,8 +32,8 @@ KINDS = {
 
 
 @pytest.fixture(scope="module")
-def offers(tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("offers") / "record.db")
+def offers(databases):
+    url = databases.sqlite()
     with open_services(settings_for(url)) as services:
         load_demo_bank(services)
         for deposit_id, fields in KINDS.items():

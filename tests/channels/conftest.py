@@ -1,8 +1,8 @@
 from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from runtime.wiring import open_services
 from tests.support.chat_desk import Desk, MovableTime
 from tests.support.chat_providers import TelegramStandIn, WhatsAppStandIn
@@ -27,11 +27,12 @@ def provider(request):
 
 
 @pytest.fixture
-def open_desk(tmp_path):
+def open_desk(databases):
+    shared_url = cache(databases.sqlite)
     with ExitStack() as stack:
 
         def make(provider, database_url=None, demo=True):
-            url, time = database_url or sqlite_url(tmp_path / "chats.db"), MovableTime()
+            url, time = database_url or shared_url(), MovableTime()
             settings = settings_for(url, **provider.settings)
             services = stack.enter_context(open_services(settings, clock=time.clock))
             if demo:

@@ -7,7 +7,6 @@ import httpx
 import pytest
 from temporalio.api.enums.v1 import PendingActivityState
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.services.chats import wording
 from tests.support.chat_providers import ACCESS_TOKEN, BOT_TOKEN, HANG_UP, VERIFY_TOKEN
 from tests.support.deployment import Deployment
@@ -19,8 +18,8 @@ QUESTION = "Which pays more after 30% tax on $50,000, one year or three?"
 
 
 @pytest.fixture(scope="module")
-def bank(background, temporal, tmp_path_factory, telegram, whatsapp):
-    url = sqlite_url(tmp_path_factory.mktemp("chats") / "record.db")
+def bank(background, temporal, databases, telegram, whatsapp):
+    url = databases.sqlite()
     with Deployment(background, temporal, url, **telegram.settings, **whatsapp.settings) as bank:
         yield bank.with_demo_bank().start()
 

@@ -1,6 +1,5 @@
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from tests.console.scene import Scene
 from tests.support.browser import chromium
 from tests.support.deployment import Deployment
@@ -14,8 +13,8 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def busy_bank(background, temporal, tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("busy") / "record.db")
+def busy_bank(background, temporal, databases):
+    url = databases.sqlite()
     with Deployment(background, temporal, url, booking="staff") as bank:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FD_ADVISOR_CONSOLE_STUCK_SECONDS", "0")

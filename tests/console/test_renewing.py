@@ -2,7 +2,6 @@
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.access import Role
 from fd_advisor.services.actors import Actor
 from runtime.console import build_console
@@ -16,8 +15,8 @@ CONSENT = {"agreed": "yes", "channel": "branch", "reference": "Form 1"}
 
 
 @pytest.fixture(scope="module")
-def desk(background, temporal, tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("renewing") / "record.db")
+def desk(background, temporal, databases):
+    url = databases.sqlite()
     with Deployment(background, temporal, url, booking="staff") as bank:
         yield Desk(bank.with_demo_bank().start())
 

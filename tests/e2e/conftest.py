@@ -4,17 +4,14 @@ from contextlib import ExitStack
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from tests.support.deployment import Deployment
 
 
 @pytest.fixture(scope="module", params=["SQLite", "PostgreSQL in pairs"])
-def new_deployment(request, background, temporal, tmp_path_factory):
+def new_deployment(request, background, temporal, databases):
     def make(**settings):
-        if request.param == "SQLite":
-            url, copies = sqlite_url(tmp_path_factory.mktemp("bank") / "record.db"), 1
-        else:
-            url, copies = request.getfixturevalue("postgres").new_database(), 2
+        is_single = request.param == "SQLite"
+        url, copies = (databases.sqlite(), 1) if is_single else (databases.postgresql(), 2)
         return Deployment(background, temporal, url, copies=copies, **settings)
 
     return make

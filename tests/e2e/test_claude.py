@@ -1,6 +1,7 @@
 """Jobs with a model, through Temporal and the real SDK, against the stand-in."""
 
 import json
+from datetime import timedelta
 from unittest.mock import Mock
 
 import anthropic
@@ -157,8 +158,8 @@ def test_the_sdk_is_ready_before_the_first_job_can_wait_for_it(deploy, own_claud
 
 def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(own_bank, own_claude):
     own_claude.will("read", HANGS, Fails(429, {"retry-after": "600"}))
-    settings = {"model_timeout_seconds": 1, "model_rest_seconds": 600}
-    app = own_bank(**own_claude.settings, **MODELS, **settings).start().api()
+    settings = own_claude.settings | {"model_timeout_seconds": 2, "model_rest_seconds": 600}
+    app = own_bank(**settings, **MODELS).start().api()
     first, second = app.ask(GUEST), app.ask(GUEST)
     assert fallbacks(app, first)[:2] == [
         ("fast", "timeout", "strong"),
@@ -172,14 +173,17 @@ def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(own_bank, own_
 
 def test_a_job_stops_asking_when_its_time_is_spent(own_bank, own_claude):
     own_claude.will("read", HANGS)
-    app = own_bank(**own_claude.settings, **MODELS, model_budget_seconds=1).start().api()
+    app = own_bank(**own_claude.settings | {"model_budget_seconds": 1}, **MODELS).start().api()
     job = app.ask(GUEST)
     own_claude.release()
     assert job["answer"]["text"].startswith(TEMPLATE)
     assert {reason for _, reason, _ in fallbacks(app, job)} == {"out_of_time"}
 
 
-def test_a_job_falls_back_when_nothing_polls_the_model_queue(own_bank, own_claude, background):
+def test_a_job_falls_back_when_nothing_polls_the_model_queue(
+    own_bank, own_claude, background, monkeypatch
+):
+    monkeypatch.setattr("workflows.models._LONGEST_IN_QUEUE", timedelta(seconds=1))
     bank = own_bank(**own_claude.settings, **MODELS).start_api()
     bank.start_dispatcher()
     steps = [x for x in activities_of(bank.services) if not hasattr(ModelActivities, x.__name__)]

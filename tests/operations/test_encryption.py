@@ -6,7 +6,6 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 from temporalio.api.common.v1 import Payload, Payloads
 
-from fd_advisor.adapters.store.database import sqlite_url
 from runtime.cipher import Cipher, UnreadablePayload
 from tests.operations.helpers import (
     GUEST,
@@ -108,8 +107,8 @@ def test_a_renewal_outlives_the_loss_of_its_key(connected, core, operator, cli):
 
 
 @pytest.fixture(scope="module")
-def bank(background, temporal, tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("codec") / "record.db")
+def bank(background, temporal, databases):
+    url = databases.sqlite()
     with Deployment(background, temporal, url, payload_keys=NEW) as deployment:
         yield deployment.with_demo_bank().start()
 

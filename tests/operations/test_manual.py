@@ -10,7 +10,6 @@ import pytest
 import yaml
 from pydantic import TypeAdapter
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.messages.reconciliation import DifferenceKind
 from runtime.console import ConsoleSettings
 from runtime.doctor.configuration import variable_names
@@ -76,9 +75,9 @@ def test_the_image_is_built_from_all_that_the_wheel_needs_and_no_more():
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
+def served(databases):
     """The name of every metric that a process serves."""
-    url = sqlite_url(tmp_path_factory.mktemp("metrics") / "record.db")
+    url = databases.sqlite()
     settings = settings_for(url, metrics_port=0)
     with open_services(settings) as services, serving_metrics(services.record, settings) as at:
         return set(re.findall(r"# TYPE (fd_advisor_\w+)", httpx.get(at, trust_env=False).text))

@@ -2,7 +2,6 @@ import uuid
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
 from fd_advisor.demo.loader import TIME_ZONE, demo_customers
 from fd_advisor.deposits.customer import Holdings
 from fd_advisor.services.actors import OPERATOR
@@ -64,8 +63,8 @@ class SharedDesk(Desk):
 
 
 @pytest.fixture(scope="module")
-def shared(background, temporal, tmp_path_factory):
-    url = sqlite_url(tmp_path_factory.mktemp("shared") / "record.db")
+def shared(background, temporal, databases):
+    url = databases.sqlite()
     with (
         StandInCore() as core,
         Deployment(background, temporal, url, booking="http", core_url=core.url) as bank,

@@ -95,7 +95,14 @@ class StandInClaude(StandIn):
 
     @property
     def settings(self):
-        return {"anthropic_api_key": "stand-in", "anthropic_base_url": self.url, "use_model": True}
+        """With time limits that a slow machine does not reach."""
+        return {
+            "anthropic_api_key": "stand-in",
+            "anthropic_base_url": self.url,
+            "use_model": True,
+            "model_timeout_seconds": PATIENCE,
+            "model_budget_seconds": PATIENCE,
+        }
 
     @property
     def environment(self):

@@ -1,15 +1,16 @@
 """Real servers, started once for the whole run."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import cache
 
 import pytest
 
 from cli.stack.dev_server import DevServer
 from cli.stack.temporal_cli import find_temporal_cli
-from fd_advisor.adapters.store.database import sqlite_url
 from runtime.settings import load_settings
 from runtime.wiring import open_services
 from tests.support.background import Background
+from tests.support.databases import Databases
 from tests.support.deployment import Deployment, load_demo_bank, settings_for
 from tests.support.postgres import Postgres
 
@@ -33,17 +34,25 @@ def temporal(background, temporal_cli, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def postgres():
-    server = Postgres()
-    yield server
-    server.close()
+def started_postgres():
+    """Starts it at the first call."""
+    with ExitStack() as stack:
+        yield cache(lambda: stack.enter_context(closing(Postgres())))
+
+
+@pytest.fixture(scope="session")
+def postgres(started_postgres):
+    return started_postgres()
+
+
+@pytest.fixture(scope="session")
+def databases(started_postgres, tmp_path_factory):
+    return Databases(lambda: tmp_path_factory.mktemp("record"), started_postgres)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, tmp_path):
-    if request.param == "sqlite":
-        return sqlite_url(tmp_path / "record.db")
-    return request.getfixturevalue("postgres").new_database()
+def database_url(request, databases):
+    return getattr(databases, request.param)()
 
 
 @pytest.fixture
@@ -60,12 +69,14 @@ def services(empty_services):
 
 
 @pytest.fixture
-def deploy(background, temporal, tmp_path):
-    """Makes a deployment of the demo bank, with nothing started yet."""
+def deploy(background, temporal, databases):
+    """Makes a deployment of the demo bank, with nothing started yet. A test's deployments share
+    one database, unless they name another."""
+    shared_url = cache(databases.sqlite)
     with ExitStack() as stack:
 
         def make(database_url=None, *, on=temporal, demo=True, **settings):
-            url = database_url or sqlite_url(tmp_path / "deployment.db")
+            url = database_url or shared_url()
             deployment = stack.enter_context(Deployment(background, on, url, **settings))
             return deployment.with_demo_bank() if demo else deployment
 
@@ -73,9 +84,9 @@ def deploy(background, temporal, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def demo(background, temporal, tmp_path_factory):
+def demo(background, temporal, databases):
     """A running demo bank, shared by a module's tests, which must not publish to it."""
-    url = sqlite_url(tmp_path_factory.mktemp("demo") / "record.db")
+    url = databases.sqlite()
     with Deployment(background, temporal, url) as deployment:
         yield deployment.with_demo_bank().start()
 

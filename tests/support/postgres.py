@@ -19,6 +19,8 @@ from tests.support.waiting import eventually
 
 # PostgreSQL refuses to run as root.
 _USER = "nobody" if os.geteuid() == 0 else None
+# Autovacuum would keep visiting each of the hundreds of databases that finished tests leave.
+_THROWAWAY = "-c fsync=off -c autovacuum=off"
 
 
 def free_port():
@@ -56,7 +58,7 @@ def _is_dead(process):
 
 class Postgres:
     def __init__(self, *, durable=False):
-        self._fsync = "on" if durable else "off"
+        self._options = "" if durable else _THROWAWAY
         self.programs = _programs()
         self._folder = Path(tempfile.mkdtemp(prefix="fd-advisor-postgres-"))
         self._pid_file = self._folder / "data" / "postmaster.pid"
@@ -71,7 +73,7 @@ class Postgres:
         return int(self._pid_file.read_text().split()[0])
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self._fsync} -N 300"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -N 300 {self._options}"
         self._run("pg_ctl", "start", "-w", "-o", options, "-l", self._folder / "log")
 
     def stop(self):
@@ -94,10 +96,11 @@ class Postgres:
             self.stop()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
-        name = f"test_{uuid.uuid4().hex}"
+    def new_database(self, copy_of="template1"):
+        """`copy_of` is a name, or the URL that an earlier call gave."""
+        name, template = f"test_{uuid.uuid4().hex}", copy_of.rpartition("/")[2]
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
 
     def dump(self, url):

@@ -41,9 +41,9 @@ def test_a_renewal_that_waited_under_old_code_is_booked_by_patched_code(deploy):
 
 
 @pytest.fixture(scope="module")
-def waiting(background, temporal, tmp_path_factory):
+def waiting(background, temporal, databases):
     """An encrypted deployment with a conversation and a renewal open, and its worker stopped."""
-    url = sqlite_url(tmp_path_factory.mktemp("waiting") / "record.db")
+    url = databases.sqlite()
     with Deployment(background, temporal, url, payload_keys=KEYS) as bank:
         bank.with_demo_bank().start_api().start_dispatcher()
         with bank.worker():

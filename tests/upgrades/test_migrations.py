@@ -37,6 +37,14 @@ def next_release(tmp_path):
     return migrations
 
 
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """With no tables yet."""
+    if request.param == "sqlite":
+        return sqlite_url(tmp_path / "record.db")
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
 def database(database_url, monkeypatch):
     monkeypatch.setenv("FD_ADVISOR_DATABASE_URL", database_url)
