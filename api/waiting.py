@@ -9,7 +9,8 @@ import structlog
 
 from runtime.logs import describe
 
-_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.02
+_MORE_FOR_EACH_JOB = 0.001
 _SLOWEST_POLL_SECONDS = 0.5
 _MOST_IDS_A_QUERY = 5000
 
@@ -43,7 +44,7 @@ class ChangeWatcher:
 
     async def _poll(self) -> None:
         while self._waiters:
-            pause = _POLL_SECONDS * (1 + len(self._waiters) // 10)
+            pause = _POLL_SECONDS + _MORE_FOR_EACH_JOB * len(self._waiters)
             await asyncio.sleep(min(pause, _SLOWEST_POLL_SECONDS))
             awaited = list(self._waiters)
             for first in range(0, len(awaited), _MOST_IDS_A_QUERY):
