@@ -15,32 +15,40 @@ from urllib.parse import urlsplit
 
 Body = dict[str, Any]
 
+_WAIT_SECONDS, _MOST_WAITS = 60, 5
+
 
 class Client:
     """On the standard library, which takes least CPU from the servers that share the machine."""
 
     def __init__(self, url: str, key: str) -> None:
-        self._connection = HTTPConnection(urlsplit(url).netloc, timeout=120)
+        self._connection = HTTPConnection(urlsplit(url).netloc, timeout=_WAIT_SECONDS * _MOST_WAITS)
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
 
     def close(self) -> None:
         self._connection.close()
 
     def post(self, path: str, body: Body, *, wait: int = 0) -> Body:
+        return self._send("POST", path, json.dumps(body).encode(), wait)
+
+    def ask(self, body: Body) -> Body:
+        job = self.post("/v1/jobs", body, wait=_WAIT_SECONDS)
+        for _ in range(1, _MOST_WAITS):  # Under the heaviest load a job outlasts one wait.
+            if not job["ended_at"]:
+                job = self._send("GET", f"/v1/jobs/{job['id']}", None, _WAIT_SECONDS)
+        if job["phase"] != "finished" or not job["answer"]["options"]:
+            raise RuntimeError(f"A job is {job['phase']}, so its time means nothing: {job}")
+        return job
+
+    def _send(self, method: str, path: str, body: bytes | None, wait: int) -> Body:
         headers = self._headers | ({"Prefer": f"wait={wait}"} if wait else {})
-        self._connection.request("POST", path, json.dumps(body).encode(), headers)
+        self._connection.request(method, path, body, headers)
         response = self._connection.getresponse()
         content = response.read()
         if response.status >= 300:
             raise RuntimeError(f"{path} answered {response.status}: {content[:300]!r}")
         document: Body = json.loads(content)
         return document
-
-    def ask(self, body: Body) -> Body:
-        job = self.post("/v1/jobs", body, wait=60)
-        if job["phase"] != "finished" or not job["answer"]["options"]:
-            raise RuntimeError(f"A job is {job['phase']}, so its time means nothing: {job}")
-        return job
 
 
 @dataclass(frozen=True)

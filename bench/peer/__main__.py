@@ -67,7 +67,7 @@ def create_app(context: Context, runner: Runner) -> FastAPI:
         running = runner.start(job)
         if not wait:
             return reply(job, 202)
-        await asyncio.wait([running], timeout=wait)
+        await asyncio.wait([running])  # With no limit, since there is no route to ask again.
         return reply(await run_in_threadpool(jobs.get, caller, job.id))
 
     return app
