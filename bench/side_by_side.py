@@ -21,6 +21,7 @@ CLIENTS, USUAL_CLIENTS = (1, 20, 200), 20
 ROUNDS, WARM_UP_SECONDS = 3, 5
 KILLED_JOBS, RECOVERY_SECONDS = 100, 60
 MODEL_SECONDS = 1
+_FALLBACKS = "audit_entries WHERE step = 'fallback'"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Run:
     timings: Timings
     cpu_per_job: dict[str, float]
     megabytes: dict[str, float]
+    fallbacks: int
+    """Steps that gave up on the model under the load, which flatters the times."""
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,6 @@ def measure(
         for side in sides:
             drive(side.urls, side.key, USUAL_CLIENTS, WARM_UP_SECONDS)
         runs = {clients: _in_turns(sides, clients, each) for clients in loads}
-        if fallbacks := ours.count("audit_entries WHERE step = 'fallback'"):
-            raise RuntimeError(f"{fallbacks} steps gave up on the model, which flatters the times.")
         return [
             Result(
                 {clients: both[side] for clients, both in runs.items()},
@@ -72,20 +73,22 @@ def _in_turns(sides: Sequence[Side], clients: int, each: Round) -> dict[Side, Ru
     """A shared machine's speed drifts, so each side gets a share of every minute."""
     print(f"Measuring {clients} at once ...", file=sys.stderr)
     timings = dict.fromkeys(sides, Timings())
-    before = {side: side.cpu_seconds() for side in sides}
+    before = {side: (side.cpu_seconds(), side.count(_FALLBACKS)) for side in sides}
     for _ in range(ROUNDS):
         for side in sides:
             timings[side] += drive(
                 side.urls, side.key, clients, each.seconds, ramp_seconds=each.ramp_seconds
             )
             time.sleep(1)  # What it leaves to finish must not slow the other.
-    return {side: _run_of(side, timings[side], before[side]) for side in sides}
+    return {side: _run_of(side, timings[side], *before[side]) for side in sides}
 
 
-def _run_of(side: Side, timings: Timings, cpu_before: Mapping[str, float]) -> Run:
+def _run_of(
+    side: Side, timings: Timings, cpu_before: Mapping[str, float], fallbacks_before: int
+) -> Run:
     jobs = len(timings.milliseconds)
     cpu = {name: 1000 * (now - cpu_before[name]) / jobs for name, now in side.cpu_seconds().items()}
-    return Run(timings, cpu, side.megabytes())
+    return Run(timings, cpu, side.megabytes(), side.count(_FALLBACKS) - fallbacks_before)
 
 
 def _kill_and_restart(side: Side) -> tuple[int, int]:
@@ -116,6 +119,8 @@ def _rows(ours: Result, peer: Result) -> Iterator[tuple[str, ...]]:
         yield _figures(f"{load}: jobs a second", one.per_second, other.per_second, ".1f")
         yield _figures(f"{load}: p50, ms", one.p50, other.p50)
         yield _figures(f"{load}: p99, ms", one.p99, other.p99)
+        if any(gave_up := [each.runs[clients].fallbacks for each in (ours, peer)]):
+            yield f"{load}: steps that gave up on the model", *map(str, gave_up), ""
     usual = ours.runs[USUAL_CLIENTS], peer.runs[USUAL_CLIENTS]
     yield _by_process("CPU a job, ms", *(each.cpu_per_job for each in usual))
     yield _by_process("Memory, MB", *(each.megabytes for each in usual))
@@ -170,8 +175,10 @@ def with_a_model() -> dict[str, bool]:
     compare(f"A model that takes {MODEL_SECONDS} s a call", ours, peer)
     targets = {}
     for clients in CLIENTS:
-        ratio = ours.runs[clients].timings.p50 / peer.runs[clients].timings.p50
-        targets[f"Model, {clients} at once: p50 {ratio:.2f} times, against 1.1"] = ratio <= 1.1
+        run = ours.runs[clients]
+        ratio = run.timings.p50 / peer.runs[clients].timings.p50
+        found = f"p50 {ratio:.2f} times, against 1.1, with {run.fallbacks} fallbacks"
+        targets[f"Model, {clients} at once: {found}"] = ratio <= 1.1 and not run.fallbacks
     return targets
 
 
