@@ -30,6 +30,13 @@ def ask(stand_in, act):
         return claude.ask("some-model", prompts.READ, prompts.reading_input(ENQUIRY))
 
 
+def test_a_malformed_address_fails_each_request_and_not_the_start():
+    with closing(Claude("key", "http://127.0.0.1:port", 30)) as claude:
+        claude.load()
+        with pytest.raises(ModelFailed, match="connection"):
+            claude.ask("some-model", prompts.READ, "{}")
+
+
 def test_a_reply_is_structured_and_counted(stand_in):
     reply = ask(stand_in, proposal("quote", amount="50000"))
     assert (reply.value.intent, reply.input_tokens, reply.output_tokens) == ("quote", 120, 45)

@@ -200,3 +200,6 @@ print({"docx", "pdfplumber", "qdrant_client", "fastembed", "numpy"} & set(sys.mo
 def test_a_raised_footnote_mark_does_not_join_a_figure():
     policy = "## 1.1 Penalty\nIt is 0.5<sup>1</sup>(a) from the 8<sup>th</sup> day."
     assert texts(policy) == {"1.1": "It is 0.5[1](a) from the 8th day."}
+    assert texts("## 1.1 Penalty\nIt is 0.5<sup>1 </sup>at most.") == {
+        "1.1": "It is 0.5[1] at most."
+    }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -83,7 +84,8 @@ class Claude:
 
     def load(self) -> None:
         """Does now what the first request would otherwise spend its time limit on."""
-        self._messages()
+        with suppress(ModelFailed):  # Each request reports it, and the job falls back.
+            self._messages()
 
     def ask(self, model: str, prompt: Prompt[Shape], content: str) -> Reply[Shape]:
         import anthropic
@@ -125,9 +127,15 @@ class Claude:
         import anthropic
 
         with self._lock:
-            self._client = self._client or anthropic.Anthropic(
-                api_key=self._api_key, base_url=self._base_url, timeout=self._timeout, max_retries=0
-            )
+            try:
+                self._client = self._client or anthropic.Anthropic(
+                    api_key=self._api_key,
+                    base_url=self._base_url,
+                    timeout=self._timeout,
+                    max_retries=0,
+                )
+            except Exception:  # A malformed address or proxy comes as another library's error.
+                raise ModelFailed("connection") from None
             return self._client.messages
 
 

@@ -34,7 +34,8 @@ def tidy(text: str) -> str:
 
 def raised(text: str) -> str:
     """Superscript text. A footnote's mark gets brackets, or it would join the figure before it."""
-    return f"[{text}]" if is_footnote_mark(text) else text
+    mark = text.strip()
+    return text.replace(mark, f"[{mark}]") if is_footnote_mark(mark) else text
 
 
 def bold_start(runs: Runs) -> str:
