@@ -77,5 +77,7 @@ class Holdings(Value):
     customer: Customer
     deposits: tuple[Deposit, ...]
     """The active ones, including those on which the customer is a joint holder."""
+    past_terms: tuple[Deposit, ...] = ()
+    """Terms that have matured and been renewed or paid out. Their interest still counts for TDS."""
     first_holders: tuple["Holdings", ...] = ()
     """Of the joint deposits on which someone else comes first."""
