@@ -22,7 +22,9 @@ class Case(Value):
     deposit: Deposit | None = None
     is_guest: bool = True
     interest_on_record: dict[str, Money] = Field(default_factory=dict)
-    """What the customer's deposits earn in each tax year, apart from the one being priced."""
+    """What the customer's other deposits earn in each tax year, terms that have ended included."""
+    earlier_interest: dict[str, Money] = Field(default_factory=dict)
+    """What this deposit earned in each tax year, before the term that is being priced."""
     held_besides: Money = ZERO
     """The customer's other deposits in this currency, at maturity."""
     obstacle: str | None = None

@@ -14,6 +14,7 @@ from fd_advisor.advice.pricing.solving import AmountRange
 from fd_advisor.advice.question import CashNeed
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.deposits.conventions import Payout
+from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.interest import Terms
 from fd_advisor.deposits.money import minor_unit
 from fd_advisor.deposits.rate_card import Slab, amount_steps
@@ -82,6 +83,15 @@ class Calendar:
     def matures(self, start: date, tenure: Tenure) -> date:
         due = self.product.interest.end_of(tenure, start)
         return due if self._pays_on_holidays else self.bank.holidays.next_working_day(due)
+
+    def running(self, deposit: Deposit) -> PlannedLeg:
+        return PlannedLeg(
+            start=deposit.booked_on,
+            ends=self.matures(deposit.booked_on, deposit.tenure),
+            tenure=deposit.tenure,
+            payout=deposit.payout,
+            contract_rate=deposit.rate,
+        )
 
     def last_payday(self, by: date) -> date:
         while not (self._pays_on_holidays or self.bank.holidays.is_working_day(by)):

@@ -7,7 +7,7 @@ from itertools import islice
 from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.plan import Plan, PlannedLeg
+from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.closure_plans import closure_plans
 from fd_advisor.advice.planning.goal import principal_needed, with_principal
@@ -197,14 +197,7 @@ class _Planner:
             return Clarification(
                 question="For how long should the deposit run?", missing=("tenures",)
             )
-        running = PlannedLeg(
-            start=deposit.booked_on,
-            ends=self._pricer.calendar.matures(deposit.booked_on, deposit.tenure),
-            tenure=deposit.tenure,
-            payout=deposit.payout,
-            contract_rate=deposit.rate,
-        )
-        return self._offered([self._layouts.keep(running)])
+        return self._offered([self._layouts.keep(self._pricer.calendar.running(deposit))])
 
     def _goal(self, question: GoalAmount) -> Brief:
         is_income = question.goal == "monthly_income"

@@ -1,14 +1,13 @@
 """Joins a question with the bank's record. The record wins, and says so where a claim differs."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
-from decimal import Decimal
 from typing import Any
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
+from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
 from fd_advisor.advice.question import (
     BestTenure,
     BreakEarly,
@@ -16,16 +15,15 @@ from fd_advisor.advice.question import (
     Question,
     RenewInstruction,
 )
-from fd_advisor.advice.sources.bank import Bank, Product
+from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings
-from fd_advisor.deposits.interest import TaxPeriod, Terms, build_schedule
 from fd_advisor.deposits.money import format_money, format_rate, minor_unit, round_money
 from fd_advisor.deposits.tenure import Tenure, add_months, age_on
 from fd_advisor.renewals.obstacles import obstacle_to
 from fd_advisor.tax.payer import Taxpayer
-from fd_advisor.tax.years import tax_year_of, tax_years
+from fd_advisor.tax.years import tax_years
 from fd_advisor.values import ZERO
 
 _RESIDENCY = {"resident": "a resident", "nro": "an NRO customer", "nre": "an NRE customer"}
@@ -63,13 +61,16 @@ def case_for(
 
     asker, holdings = holdings, _of_first_holder(holdings, deposit)
     customer = holdings.customer if holdings else None
-    same_currency = [
+    others = [
         each
         for each in (holdings.deposits if holdings else ())
         if customer and (each.customer_id, each.currency) == (customer.id, product.currency)
+        if each != deposit
     ]
-    others = [each for each in same_currency if each != deposit]
     is_running = prices_running_deposit(completed)
+    priced_term = deposit if is_running else None
+    terms = terms_on_record(holdings, product.currency, priced_term) if holdings else []
+    its_own = [each for each in terms if deposit and each.id == deposit.id]
     return Case(
         question=completed,
         product=product.id,
@@ -77,7 +78,8 @@ def case_for(
         payer=_payer(question, customer, product, today),
         deposit=deposit,
         is_guest=holdings is None,
-        interest_on_record=_yearly_interest(others if is_running else same_currency, product, bank),
+        interest_on_record=yearly_interest((x for x in terms if x not in its_own), product, bank),
+        earlier_interest=yearly_interest(its_own, product, bank),
         held_besides=sum((each.proceeds for each in others if holdings is asker), ZERO),
         obstacle=_obstacle(deposit, asker, holdings),
         corrections=(
@@ -173,26 +175,6 @@ def _claimed_birth_date(question: Question, product: Product, today: date) -> da
         return add_months(question.turns_60_on, -12 * 60)
     age = product.senior.age if question.age is None and question.senior else question.age
     return None if age is None else add_months(today, -12 * age)
-
-
-def _yearly_interest(
-    deposits: Sequence[Deposit], product: Product, bank: Bank
-) -> dict[str, Decimal]:
-    earned: dict[str, Decimal] = defaultdict(Decimal)
-    for deposit in deposits if product.tax == "india" else ():
-        terms = Terms(
-            deposit.principal,
-            deposit.currency,
-            deposit.rate,
-            deposit.booked_on,
-            deposit.tenure,
-            deposit.payout,
-            bank.product(deposit.product).interest,
-        )
-        years = tax_years(terms.start, terms.matures, product.tax)
-        for accrual in build_schedule(terms, [TaxPeriod(y.ends, ZERO) for y in years]).accruals:
-            earned[tax_year_of(accrual.ends, product.tax).label] += accrual.interest
-    return dict(earned)
 
 
 def _corrections(

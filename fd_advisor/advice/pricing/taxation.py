@@ -70,12 +70,11 @@ class Taxation:
         return self._earliest if self.predates_the_rules(year) else year
 
     def _payer(self, year: TaxYear) -> Taxpayer:
-        payer = self._case.payer
-        on_record = self._case.interest_on_record.get(year.label)
-        # What the customer says they earn elsewhere in the bank replaces the record's figure.
-        if not on_record or self._case.question.other_interest is not None:
-            return payer
         if year.label not in self._payers:
-            other = payer.other_interest + on_record
-            self._payers[year.label] = payer.model_copy(update={"other_interest": other})
+            case = self._case
+            other = case.payer.other_interest + case.earlier_interest.get(year.label, ZERO)
+            # What the customer says that their other deposits earn replaces the record's figure.
+            if case.question.other_interest is None:
+                other += case.interest_on_record.get(year.label, ZERO)
+            self._payers[year.label] = case.payer.model_copy(update={"other_interest": other})
         return self._payers[year.label]

@@ -1,0 +1,45 @@
+"""What the bank will really pay when a deposit on record matures."""
+
+from datetime import date
+from decimal import Decimal
+
+from fd_advisor.advice.case import Case
+from fd_advisor.advice.plan import Plan, Strand
+from fd_advisor.advice.pricing.eligibility import Eligibility
+from fd_advisor.advice.pricing.pricer import Pricer
+from fd_advisor.advice.pricing.rates import OptionRates
+from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
+from fd_advisor.advice.question import TaxQuestion
+from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.deposits.customer import Deposit, Holdings
+from fd_advisor.tax.payer import Taxpayer
+
+
+def expected_proceeds(deposit: Deposit, holdings: Holdings, sources: Sources) -> Decimal:
+    """The payment at maturity, after TDS and the interest lost on it, as advice projects it.
+
+    `holdings` are the first holder's, with or without this deposit. `deposit.proceeds` and the
+    rate cards are not read. Raises HolderNotCovered for a holder whom advice cannot price either.
+    """
+    bank, customer = sources.catalog.bank, holdings.customer
+    product = bank.product(deposit.product)
+    others = terms_on_record(holdings, deposit.currency, apart_from=deposit)
+    case = Case(
+        question=TaxQuestion(amount=deposit.principal),
+        product=product.id,
+        start=deposit.booked_on,
+        payer=Taxpayer(
+            holder_type=customer.holder_type,
+            residency=customer.residency,
+            birth_date=customer.birth_date,
+            has_pan=customer.has_pan,
+            declared_years=customer.declared_years,
+            other_interest=customer.other_interest,
+        ),
+        interest_on_record=yearly_interest(others, product, bank),
+    )
+    pricer = Pricer.of(case, Eligibility(), sources)
+    strand = Strand(principal=deposit.principal, legs=(pricer.calendar.running(deposit),))
+    plan = Plan(id=deposit.id, label=deposit.id, strands=(strand,))
+    projection = pricer.project(plan, OptionRates(option_id=plan.id, tenures=()), until=date.min)
+    return projection.strands[0][0].proceeds

@@ -1,0 +1,51 @@
+"""What a customer's deposits earn in each tax year: the total that TDS is decided on."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from fd_advisor.advice.sources.bank import Bank, Product
+from fd_advisor.deposits.customer import Deposit, Holdings
+from fd_advisor.deposits.interest import TaxPeriod, Terms, build_schedule
+from fd_advisor.tax.years import tax_year_of, tax_years
+from fd_advisor.values import ZERO
+
+
+def terms_on_record(
+    holdings: Holdings, currency: str, apart_from: Deposit | None = None
+) -> list[Deposit]:
+    """Each term, past or running, of the deposits on which this customer comes first.
+
+    A deposit may keep its id when it is renewed, so a term is an id and a booking date.
+    """
+    terms = {
+        (each.id, each.booked_on): each
+        for each in (*holdings.past_terms, *holdings.deposits)
+        if (each.customer_id, each.currency) == (holdings.customer.id, currency)
+    }
+    if apart_from:
+        terms.pop((apart_from.id, apart_from.booked_on), None)
+    return list(terms.values())
+
+
+def yearly_interest(
+    deposits: Iterable[Deposit], product: Product, bank: Bank
+) -> dict[str, Decimal]:
+    """By the year's label. Empty where `product` bears no TDS."""
+    earned: dict[str, Decimal] = defaultdict(Decimal)
+    conventions = {each.id: each.interest for each in bank.products}
+    for deposit in deposits if product.tax == "india" else ():
+        terms = Terms(
+            deposit.principal,
+            deposit.currency,
+            deposit.rate,
+            deposit.booked_on,
+            deposit.tenure,
+            deposit.payout,
+            # A past term can outlive its product.
+            conventions.get(deposit.product, product.interest),
+        )
+        years = tax_years(terms.start, terms.matures, product.tax)
+        for accrual in build_schedule(terms, [TaxPeriod(y.ends, ZERO) for y in years]).accruals:
+            earned[tax_year_of(accrual.ends, product.tax).label] += accrual.interest
+    return dict(earned)
