@@ -95,4 +95,4 @@ def _single_sign_on(
         raise BadSettings(f"{_PREFIX}CLIENT_ID is set, so set FD_ADVISOR_OIDC_ISSUER too.")
     secret = settings.client_secret.get_secret_value() if settings.client_secret else None
     flow = CodeFlow(rules.issuer, settings.client_id, secret, settings.scopes)
-    return SingleSignOn(flow, rules, sessions)
+    return SingleSignOn(flow, services.identity, rules, sessions)

@@ -130,7 +130,9 @@ def open_services(
             record=record,
             library=library,
             keys=keys,
-            identity=Identity(keys, _token_rules(settings), _rate_limit(settings, embedded)),
+            identity=Identity(
+                database, keys, _token_rules(settings), _rate_limit(settings, embedded)
+            ),
             renewals=renewals,
             approvals=Approvals(register, direct_signals=direct_signals),
             renewal_progress=RenewalProgress(register, core),

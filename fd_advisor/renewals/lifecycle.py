@@ -1,5 +1,6 @@
 """Every change of a renewal's state. Each returns the renewal as it should now be stored."""
 
+from collections.abc import Set
 from datetime import datetime
 from typing import Any, Literal
 
@@ -15,7 +16,7 @@ from fd_advisor.renewals.renewal import (
     State,
     Wait,
 )
-from fd_advisor.renewals.rules import RenewalRules, same_person
+from fd_advisor.renewals.rules import RenewalRules, name_key
 from fd_advisor.renewals.terms import RenewalTerms, hash_of
 
 Task = Literal["remind", "escalate", "expire", "lodge", "reprice", "book", "withdraw"]
@@ -86,14 +87,18 @@ def with_consent(renewal: Renewal, consent: Consent, rules: RenewalRules) -> Ren
     return moved_on(changed(renewal, consents=(*renewal.consents, consent)), rules, consent.at)
 
 
-def is_maker(renewal: Renewal, name: str) -> bool:
+def is_maker(renewal: Renewal, names: Set[str]) -> bool:
     """Whoever submitted it or recorded a consent to it, and so may not decide on it."""
     makers = (renewal.submitted_by, *(consent.recorded_by for consent in renewal.consents))
-    return any(same_person(name, maker) for maker in makers)
+    return any(name_key(maker) in names for maker in makers)
+
+
+def has_approved(renewal: Renewal, names: Set[str], rules: RenewalRules) -> bool:
+    return any(each.names & names for each in _approvals_that_count(renewal, rules))
 
 
 def with_decision(renewal: Renewal, decision: Decision, rules: RenewalRules) -> Renewal:
-    approver, rejects = decision.approver, decision.decision == "reject"
+    approver, rejects = decision.names, decision.decision == "reject"
     if rejects and not (decision.reason or "").strip():
         raise InvalidInput("A rejection needs a reason.", field="reason")
     if is_maker(renewal, approver):
@@ -103,7 +108,7 @@ def with_decision(renewal: Renewal, decision: Decision, rules: RenewalRules) -> 
         raise AlreadyDecided(f"{last.approver} has already {verb} it, and it is {renewal.state}.")
     _require(renewal, State.AWAITING_APPROVAL, "a decision", decision.at)
     _require_terms(renewal, decision.terms_hash)
-    if any(same_person(approver, each.approver) for each in _approvals_that_count(renewal, rules)):
+    if has_approved(renewal, approver, rules):
         raise AlreadyDecided("You have already approved it. It waits for another approver.")
     if not rejects and not rules.within_limit(approver, renewal.amount, renewal.terms.currency):
         raise OverLimit("This renewal is above your approval limit.")
@@ -211,7 +216,7 @@ def _approvals_that_count(renewal: Renewal, rules: RenewalRules) -> list[Decisio
         each
         for each in renewal.decisions
         if (each.decision, each.terms_hash) == ("approve", renewal.terms_hash)
-        and rules.within_limit(each.approver, renewal.amount, renewal.terms.currency)
+        and rules.within_limit(each.names, renewal.amount, renewal.terms.currency)
     ]
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from fd_advisor.renewals.booking import Booking, BookingMethod, BookingOrder
+from fd_advisor.renewals.rules import name_key
 from fd_advisor.renewals.terms import RenewalTerms
 from fd_advisor.values import Money, Value
 
@@ -45,8 +46,14 @@ class Decision(Value):
     terms_hash: str
     reason: str | None
     approver: str
+    aliases: tuple[str, ...] = ()
+    """The approver's other names and ids at the bank's identity provider."""
     identity_verified: bool
     at: datetime
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset({name_key(self.approver), *self.aliases})
 
 
 class Wait(Value):

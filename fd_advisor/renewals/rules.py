@@ -1,6 +1,7 @@
 """The bank's rules on who approves a renewal, how long each wait lasts, and when offers go out."""
 
 import re
+from collections.abc import Set
 from datetime import time, timedelta
 from decimal import Decimal
 from typing import Annotated, Any, Self
@@ -38,9 +39,9 @@ Duration = Annotated[
 ]
 
 
-def same_person(one: str, other: str) -> bool:
-    """Two keys that name one person are one person."""
-    return one.casefold().split() == other.casefold().split()
+def name_key(name: str) -> str:
+    """A person's name or id, in the form in which two are compared."""
+    return " ".join(name.casefold().split())
 
 
 class ApprovalTier(Value):
@@ -71,10 +72,10 @@ class RenewalRules(Value):
             (tier.approvals for tier in tiers if amount > tier.above), default=0 if tiers else 1
         )
 
-    def within_limit(self, approver: str, amount: Decimal, currency: str) -> bool:
-        """Where a currency has limits, someone whom none covers may approve nothing."""
+    def within_limit(self, names: Set[str], amount: Decimal, currency: str) -> bool:
+        """For the person with those names. Where a currency has limits, one must cover them."""
         limits = [limit for limit in self.approver_limits if limit.currency == currency]
-        own = [limit for limit in limits if limit.name and same_person(limit.name, approver)]
+        own = [limit for limit in limits if limit.name and name_key(limit.name) in names]
         covering = own or [limit for limit in limits if limit.name is None]
         return not limits or any(amount <= limit.up_to for limit in covering)
 

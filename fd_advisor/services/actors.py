@@ -6,7 +6,6 @@ from typing import Self
 
 from fd_advisor.errors import Forbidden
 from fd_advisor.messages.access import Role
-from fd_advisor.renewals.rules import same_person
 
 UNVERIFIED = "identity-unverified"
 
@@ -83,9 +82,6 @@ class Actor:
         if customer_id is not None and not self.reaches(customer_id):
             raise Forbidden("A customer can act only for themselves.", field="customer_id")
         return self.customer_id or customer_id
-
-    def is_person(self, name: str) -> bool:
-        return same_person(self.name, name)
 
 
 OPERATOR = Actor.of("operator", Role.ADMIN)

@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from fd_advisor.adapters.oidc import Issuer
+from fd_advisor.adapters.store import people
+from fd_advisor.adapters.store.database import Database
 from fd_advisor.errors import Forbidden
 from fd_advisor.messages.access import Role
 from fd_advisor.services.actors import Actor
 from fd_advisor.services.keys import KEY_PREFIX, Keys, hashed
 from fd_advisor.services.rate_limit import RateLimit
+
+
+# `sub` can differ between one person's tokens. Entra's `oid` does not, and the `uid` in Okta's
+# access token is the `sub` in its ID token.
+_STABLE_ID_CLAIMS = ("sub", "oid", "uid")
 
 
 @dataclass(frozen=True)
@@ -46,7 +53,11 @@ class TokenRules:
 
 
 class Identity:
-    def __init__(self, keys: Keys, tokens: TokenRules | None, limit: RateLimit) -> None:
+    def __init__(
+        self, database: Database, keys: Keys, tokens: TokenRules | None, limit: RateLimit
+    ) -> None:
+        self._database = database
+        self._noted: set[tuple[str, ...]] = set()
         self._limit = limit
         self._keys = keys
         self.tokens = tokens
@@ -56,9 +67,20 @@ class Identity:
             actor, caller = self._keys.authenticate(credential), hashed(credential)
         else:
             claims = self.tokens.issuer.claims_of(credential, self.tokens.audience)
-            actor = self.tokens.actor_of(claims)
+            actor = self.holder_of(claims, self.tokens)
             caller = actor.scope  # A fresh token must not bring a fresh allowance.
         self._limit.admit(caller)
+        return actor
+
+    def holder_of(self, claims: dict[str, Any], rules: TokenRules) -> Actor:
+        """The actor behind a verified token. A staff member's ids go on record as their aliases."""
+        actor = rules.actor_of(claims)
+        stated = (claims.get(name) for name in _STABLE_ID_CLAIMS)
+        ids = [each for each in stated if isinstance(each, str) and each.strip()]
+        if actor.customer_id is None and (seen := (actor.name, *ids)) not in self._noted:
+            with self._database.writing() as connection:
+                people.add_aliases(connection, actor.name, filter(str.isprintable, ids))
+            self._noted.add(seen)
         return actor
 
 

@@ -10,7 +10,7 @@ from fd_advisor.adapters.bank_file import BankBundle, CardFile, PolicyFile
 from fd_advisor.adapters.cards.reader import read_card
 from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.policies.reader import read_policy
-from fd_advisor.adapters.store import catalog, changes, customers
+from fd_advisor.adapters.store import catalog, changes, customers, people
 from fd_advisor.advice.sources.catalog import Catalog
 from fd_advisor.errors import Conflict, Forbidden, NotFound
 from fd_advisor.messages.catalog import Change, ChangeState, ChangeSummary, Document
@@ -189,7 +189,7 @@ class Publishing:
 
     def _confirm(self, connection: Connection, actor: Actor, change_id: str) -> Change:
         change = _undecided_change(connection, change_id)
-        if actor.is_person(change.proposed_by):
+        if people.are_one_person(connection, actor.name, change.proposed_by):
             raise NeedsSecondPerson("Someone other than its proposer must confirm a change.")
         ids = catalog.ids_in_change(connection, change_id)
         documents = [catalog.load(connection, document_id) for document_id in ids]

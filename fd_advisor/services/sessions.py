@@ -11,7 +11,7 @@ from fd_advisor.errors import Forbidden, Unauthenticated
 from fd_advisor.messages.access import ApiKey, Role
 from fd_advisor.services.actors import Actor
 from fd_advisor.services.clock import Clock
-from fd_advisor.services.identity import TokenRules
+from fd_advisor.services.identity import Identity, TokenRules
 from fd_advisor.services.keys import hashed
 
 STAFF_ROLES = (Role.ADVISER, Role.APPROVER, Role.AUDITOR, Role.ADMIN)
@@ -92,6 +92,7 @@ class Sessions:
 @dataclass(frozen=True)
 class SingleSignOn:
     flow: CodeFlow
+    identity: Identity
     rules: TokenRules
     sessions: Sessions
 
@@ -102,4 +103,4 @@ class SingleSignOn:
 
     def finish(self, attempt: Attempt, state: str, code: str, redirect_uri: str) -> str:
         claims = self.flow.claims_for(attempt, state, code, redirect_uri)
-        return self.sessions.open(self.rules.actor_of(claims))
+        return self.sessions.open(self.identity.holder_of(claims, self.rules))

@@ -79,7 +79,7 @@ def test_where_limits_exist_an_unlisted_approver_has_none():
         '{"approver_limits": [{"name": "A", "currency": "USD", "up_to": "10"}]}'
     )
     within = [
-        rules.within_limit(*each)
+        rules.within_limit({each[0].casefold()}, *each[1:])
         for each in [("a", Decimal(10), "USD"), ("B", Decimal(1), "USD"), ("B", Decimal(99), "INR")]
     ]
     assert within == [True, False, True]

@@ -44,6 +44,13 @@ api_keys = Table(
     Column("revoked_at", Instant),
 )
 
+person_aliases = Table(
+    "person_aliases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("alias", Text, primary_key=True, index=True),
+)
+
 idempotency_keys = Table(
     "idempotency_keys",
     metadata,
@@ -147,6 +154,22 @@ joint_holders = Table(
     Column("customer_id", Text, ForeignKey("customers.id"), nullable=False, index=True),
 )
 
+past_terms = Table(
+    "past_terms",
+    metadata,
+    Column("id", Text, ForeignKey("deposits.id"), primary_key=True),
+    Column("booked_on", Date, primary_key=True),
+    Column("customer_id", Text, ForeignKey("customers.id"), nullable=False, index=True),
+    Column("product", Text, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("principal", Exact, nullable=False),
+    Column("rate", Exact, nullable=False),
+    Column("tenure", Text, nullable=False),
+    Column("payout", Text, nullable=False),
+    Column("matures_on", Date, nullable=False),
+    Column("proceeds", Exact, nullable=False),
+)
+
 conversations = Table(
     "conversations",
     metadata,
@@ -224,6 +247,7 @@ renewals = Table(
     Column("state", Text, nullable=False),
     Column("deadline", Instant),
     Column("due_at", Instant, index=True),
+    Column("due_since", Instant, index=True),
     Column("outcome_unknown_since", Instant, index=True),
     Column("document", StoredMessage(StoredRenewal), nullable=False),
     Index(None, "state", "serial"),
@@ -243,6 +267,16 @@ ledger_bookings = Table(
     Column("renewal_id", Text, primary_key=True),
     Column("deposit_id", Text, ForeignKey("deposits.id"), nullable=False, unique=True),
     Column("booked_at", Instant, nullable=False),
+)
+
+booked_deposits = Table(
+    "booked_deposits",
+    metadata,
+    Column("deposit_id", Text, ForeignKey("deposits.id"), primary_key=True),
+    Column("renewal_id", Text, ForeignKey("renewals.id"), nullable=False),
+    Column("reference", Text, nullable=False),
+    Column("booked_at", Instant, nullable=False),
+    Column("estimated_proceeds", Exact, index=True),
 )
 
 outbox = Table(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from fd_advisor.adapters.store import catalog, changes
+from fd_advisor.adapters.store import catalog, changes, people
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.advice.sources.catalog import Published, in_force
 from fd_advisor.errors import NotFound
@@ -91,7 +91,8 @@ class CatalogDesk(Desk):
             change = existing_change(connection, change_id)
             ids = catalog.ids_in_change(connection, change_id)
             documents = [catalog.load(connection, each) for each in ids]
-        return OpenChange(change, documents, actor.is_person(change.proposed_by))
+            is_own = people.are_one_person(connection, actor.name, change.proposed_by)
+        return OpenChange(change, documents, is_own)
 
 
 def _edition(version: DocumentVersion, among: list[DocumentVersion], today: date) -> Edition:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 
-from fd_advisor.adapters.store import case_search, customers, maturities, renewals
+from fd_advisor.adapters.store import case_search, customers, maturities, people, renewals
 from fd_advisor.adapters.store.case_search import RenewalLine
 from fd_advisor.adapters.store.maturities import Maturity
 from fd_advisor.advice.pricing.renewal import repriced
@@ -14,7 +14,7 @@ from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.errors import AdvisorError
 from fd_advisor.messages.job_view import AuditEntry, Job
-from fd_advisor.renewals.lifecycle import is_maker
+from fd_advisor.renewals.lifecycle import has_approved, is_maker
 from fd_advisor.renewals.obstacles import obstacle_to
 from fd_advisor.renewals.renewal import BEFORE_BOOKING, Renewal, State
 from fd_advisor.renewals.terms import how_worse
@@ -106,6 +106,7 @@ class RenewalDesk(Desk):
             holders, job = holders_of(connection, deposit), existing_job(connection, renewal.job_id)
             names = case_search.names_of(connection, [renewal.customer_id, *renewal.terms.holders])
             steps = self.record.audit.entries(connection, renewal_id)
+            reader, rules = people.names_of(connection, actor.name), now.catalog.bank.renewals
         return RenewalFile(
             renewal=renewal,
             deposit=deposit,
@@ -116,13 +117,10 @@ class RenewalDesk(Desk):
             if renewal.state in BEFORE_BOOKING
             else None,
             steps=steps,
-            reader_is_maker=is_maker(renewal, actor.name),
-            reader_has_approved=any(
-                actor.is_person(each.approver) and each.terms_hash == renewal.terms_hash
-                for each in renewal.decisions
-            ),
-            is_within_readers_limit=now.catalog.bank.renewals.within_limit(
-                actor.name, renewal.amount, renewal.terms.currency
+            reader_is_maker=is_maker(renewal, reader),
+            reader_has_approved=has_approved(renewal, reader, rules),
+            is_within_readers_limit=rules.within_limit(
+                reader, renewal.amount, renewal.terms.currency
             ),
         )
 

@@ -3,7 +3,7 @@
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import audit
+from fd_advisor.adapters.store import audit, people
 from fd_advisor.errors import AdvisorError, Conflict, Forbidden, InvalidInput, NewerMessage
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.renewals import (
@@ -16,6 +16,7 @@ from fd_advisor.messages.renewals import (
 )
 from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.renewal import Decision, Renewal
+from fd_advisor.renewals.rules import name_key
 from fd_advisor.services.actors import UNVERIFIED, Actor, Permission
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.renewals.register import Register, existing
@@ -119,6 +120,7 @@ class Approvals:
             **said,
             id=decision_id,
             approver=actor.name,
+            aliases=tuple(sorted(people.names_of(connection, actor.name) - {name_key(actor.name)})),
             identity_verified=actor.is_verified,
             at=self._record.clock.now(),
         )

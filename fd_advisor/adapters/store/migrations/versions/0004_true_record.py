@@ -1,0 +1,112 @@
+"""People's aliases, deposits' past terms, booked deposits, and when a renewal's step fell due."""
+
+import json
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0004"
+down_revision = "0003"
+
+_INSTANT = sa.DateTime(timezone=True)
+_EXACT = sa.Numeric().with_variant(sa.Text(), "sqlite")
+
+
+def upgrade() -> None:
+    _add_person_aliases()
+    _add_past_terms()
+    _add_booked_deposits()
+    op.add_column("renewals", sa.Column("due_since", _INSTANT, nullable=True))
+    op.create_index(op.f("ix_renewals_due_since"), "renewals", ["due_since"])
+    op.execute("UPDATE renewals SET due_since = due_at")
+
+
+def _add_person_aliases() -> None:
+    op.create_table(
+        "person_aliases",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("alias", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "alias", name=op.f("pk_person_aliases")),
+    )
+    op.create_index(op.f("ix_person_aliases_alias"), "person_aliases", ["alias"])
+    # Only a fresh sign-in shows the provider's stable id.
+    op.execute(
+        sa.text(
+            "UPDATE console_sessions SET expires_at = :now "
+            "WHERE key_id IS NULL AND expires_at > :now"
+        ).bindparams(sa.bindparam("now", datetime.now(UTC), type_=_INSTANT))
+    )
+
+
+def _add_past_terms() -> None:
+    table = op.create_table(
+        "past_terms",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("booked_on", sa.Date(), nullable=False),
+        sa.Column("customer_id", sa.Text(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=False),
+        sa.Column("currency", sa.Text(), nullable=False),
+        sa.Column("principal", _EXACT, nullable=False),
+        sa.Column("rate", _EXACT, nullable=False),
+        sa.Column("tenure", sa.Text(), nullable=False),
+        sa.Column("payout", sa.Text(), nullable=False),
+        sa.Column("matures_on", sa.Date(), nullable=False),
+        sa.Column("proceeds", _EXACT, nullable=False),
+        sa.PrimaryKeyConstraint("id", "booked_on", name=op.f("pk_past_terms")),
+        sa.ForeignKeyConstraint(["id"], ["deposits.id"], name=op.f("fk_past_terms_id")),
+        sa.ForeignKeyConstraint(
+            ["customer_id"], ["customers.id"], name=op.f("fk_past_terms_customer_id")
+        ),
+    )
+    op.create_index(op.f("ix_past_terms_customer_id"), "past_terms", ["customer_id"])
+    # Any other closed deposit may have been broken on a day that nothing records.
+    columns = ", ".join(column.name for column in table.c)
+    op.execute(
+        f"INSERT INTO past_terms ({columns}) SELECT {columns} FROM deposits "
+        "WHERE status = 'renewed' OR status = 'closed' AND EXISTS (SELECT 1 FROM renewals r "
+        "WHERE r.deposit_id = deposits.id AND r.matures_on = deposits.matures_on "
+        "AND r.state = 'booked')"
+    )
+
+
+def _add_booked_deposits() -> None:
+    op.create_table(
+        "booked_deposits",
+        sa.Column("deposit_id", sa.Text(), nullable=False),
+        sa.Column("renewal_id", sa.Text(), nullable=False),
+        sa.Column("reference", sa.Text(), nullable=False),
+        sa.Column("booked_at", _INSTANT, nullable=False),
+        sa.Column("estimated_proceeds", _EXACT, nullable=True),
+        sa.PrimaryKeyConstraint("deposit_id", name=op.f("pk_booked_deposits")),
+        sa.ForeignKeyConstraint(
+            ["deposit_id"], ["deposits.id"], name=op.f("fk_booked_deposits_deposit_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["renewal_id"], ["renewals.id"], name=op.f("fk_booked_deposits_renewal_id")
+        ),
+    )
+    op.create_index(
+        op.f("ix_booked_deposits_estimated_proceeds"), "booked_deposits", ["estimated_proceeds"]
+    )
+    # The estimates stay empty here. They need the tax rules, so a service fills them as it starts.
+    booked = sa.text("SELECT id, document FROM renewals WHERE state = 'booked' ORDER BY serial")
+    latest = {
+        booking["reference"]: {
+            "renewal": renewal_id,
+            "reference": booking["reference"],
+            "on": booking["value_date"],
+        }
+        for renewal_id, document in op.get_bind().execute(booked)
+        for booking in json.loads(document)["renewal"]["bookings"]
+    }
+    if latest:
+        op.get_bind().execute(
+            sa.text(
+                "INSERT INTO booked_deposits (deposit_id, renewal_id, reference, booked_at) "
+                "SELECT d.id, a.case_id, d.id, a.at FROM deposits d, audit_entries a "
+                "WHERE d.id = :reference AND CAST(d.booked_on AS TEXT) = :on "
+                "AND a.case_id = :renewal AND a.step = 'book'"
+            ),
+            list(latest.values()),
+        )
