@@ -9,7 +9,7 @@ from rich import box
 from rich.table import Table
 
 from cli.backends import services_for
-from cli.change_view import show_change
+from cli.change_view import show_bookings, show_change
 from cli.output import console, print_json
 from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.tables.limits import read_file
@@ -62,6 +62,7 @@ def withdraw_card(
         print_json(withdrawal)
         return
     print(f"Version {version} of {product} is withdrawn.")
+    show_bookings("These were booked on it, and stay as they are:", withdrawal.bookings)
     print("This advice used it:" if withdrawal.advice else "No advice used it.")
     for each in withdrawal.advice:
         print(f"  {each.job_id}  {each.at:%Y-%m-%d %H:%M} UTC  {each.customer_id or 'guest'}")

@@ -1,7 +1,10 @@
 """A change to the catalog, in the terminal."""
 
+from collections.abc import Sequence
+
 from cli.output import console, print_json
-from fd_advisor.messages.catalog import Change, DocumentVersion
+from fd_advisor.deposits.money import format_money, format_rate
+from fd_advisor.messages.catalog import BookingOnCard, Change, DocumentVersion
 
 
 def show_change(change: Change, *, as_json: bool) -> None:
@@ -23,7 +26,21 @@ def show_change(change: Change, *, as_json: bool) -> None:
             out.print(f"  {difference}")
         for warning in item.warnings:
             out.print(f"  {warning}", style="yellow")
+    show_bookings("It contradicts these bookings, which stay as they are:", change.contradicts)
     out.print(f"\n{_outcome(change)}", soft_wrap=True)
+
+
+def show_bookings(heading: str, bookings: Sequence[BookingOnCard]) -> None:
+    if bookings:
+        console().print(heading, style="bold yellow")
+    for each in bookings:
+        on_card = "no rate" if each.card_rate is None else format_rate(each.card_rate)
+        console().print(
+            f"  {each.reference or each.renewal_id}  {each.customer_id}  "
+            f"{format_money(each.principal, each.currency)} for {each.tenure.in_words()} from "
+            f"{each.value_date} at {format_rate(each.rate)}. The cards give {on_card}.",
+            soft_wrap=True,
+        )
 
 
 def _named(document: DocumentVersion) -> str:

@@ -12,6 +12,8 @@ def describe_renewal(renewal: Json, *, with_terms: bool = True) -> str:
     lines = [f"Renewal {renewal['id']} is {renewal['state'].replace('_', ' ')}."]
     if renewal["reason"]:
         lines.append(renewal["reason"]["message"])
+    if renewal["stall"]:
+        lines.append(f"Its next step keeps failing. {renewal['stall']['cause']}")
     if with_terms:
         lines += _terms(renewal)
     for decision in renewal["decisions"]:
@@ -34,6 +36,9 @@ def _terms(renewal: Json) -> Iterator[str]:
         f"Deposit {renewal['deposit_id']} of {', '.join(terms['holders'])} pays "
         f"{money_of(renewal['amount'], renewal)} on {renewal['matures_on']}."
     )
+    if covered := terms["proceeds_range"]:
+        least, most = (money_of(covered[end], renewal) for end in ("least", "most"))
+        yield f"Consent covers proceeds of {least} to {most}."
     for new in instruction["deposits"]:
         yield f"Renew {_deposit(new, renewal)} or more."
     if Decimal(instruction["paid_out"]):

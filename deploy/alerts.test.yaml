@@ -9,6 +9,8 @@ tests:
       - {series: 'up{job="fd-advisor-worker"}', values: 1x60}
       - {series: 'fd_advisor_database_up', values: 1x60}
       - {series: 'fd_advisor_oldest_unknown_booking_seconds', values: 30x60}
+      - {series: 'fd_advisor_oldest_overdue_renewal_seconds', values: 120x60}
+      - {series: 'fd_advisor_oldest_staff_booking_seconds', values: 0+60x60}
       - {series: 'fd_advisor_oldest_waiting_job_seconds', values: 2x60}
       - {series: 'fd_advisor_oldest_waiting_approval_seconds', values: 0+60x60}
       - {series: 'fd_advisor_undelivered_errands', values: 0x54 3x5}
@@ -33,6 +35,8 @@ tests:
       - {series: 'up{job="fd-advisor-worker"}', values: 0x60}
       - {series: 'fd_advisor_database_up', values: 0x60}
       - {series: 'fd_advisor_oldest_unknown_booking_seconds', values: 0+60x60}
+      - {series: 'fd_advisor_oldest_overdue_renewal_seconds', values: 0+60x60}
+      - {series: 'fd_advisor_oldest_staff_booking_seconds', values: 86400+60x60}
       - {series: 'fd_advisor_oldest_waiting_job_seconds', values: 0+60x60}
       - {series: 'fd_advisor_oldest_waiting_approval_seconds', values: 86400+60x60}
       - {series: 'fd_advisor_undelivered_errands', values: 3x60}
@@ -53,6 +57,8 @@ tests:
           - {labels: '{alertname="NoWorker"}', value: 1}
           - {labels: '{alertname="DatabaseDown"}', value: 1}
           - {labels: '{alertname="BookingUnknown"}', value: 1}
+          - {labels: '{alertname="RenewalOverdue"}', value: 1}
+          - {labels: '{alertname="StaffBookingWaiting"}', value: 1}
           - {labels: '{alertname="JobWaiting"}', value: 1}
           - {labels: '{alertname="JobsFailing"}', value: 1}
           - {labels: '{alertname="ErrandsUndelivered"}', value: 1}

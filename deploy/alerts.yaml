@@ -25,6 +25,11 @@ groups:
         labels: {severity: page}
         annotations: {summary: The core has not said whether it moved a customer's money.}
 
+      - alert: RenewalOverdue
+        expr: max(fd_advisor_oldest_overdue_renewal_seconds) > 900
+        labels: {severity: page}
+        annotations: {summary: A renewal's next step has been due for over 15 minutes.}
+
       - alert: JobWaiting
         expr: max(fd_advisor_oldest_waiting_job_seconds) > 120
         for: 1m
@@ -55,6 +60,11 @@ groups:
         expr: max(fd_advisor_oldest_waiting_approval_seconds) > 86400
         labels: {severity: ticket}
         annotations: {summary: A renewal has waited over a day for an approver.}
+
+      - alert: StaffBookingWaiting
+        expr: max(fd_advisor_oldest_staff_booking_seconds) > 86400
+        labels: {severity: ticket}
+        annotations: {summary: An order has waited over a day for staff to book it.}
 
       - alert: PhaseSlow
         expr: >

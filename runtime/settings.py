@@ -54,7 +54,7 @@ class Settings(BaseSettings):
     core_token: SecretStr | None = None
     core_timeout_seconds: float = Field(10, gt=0, le=12)
     direct_signals: bool | None = None
-    """By default, only the embedded stack takes a decision sent straight to Temporal."""
+    """Whether a signal with a name and no proof counts. By default, only for the demo bank."""
 
     oidc_issuer: str | None = None
     oidc_audience: str = "fd-advisor"

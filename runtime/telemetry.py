@@ -1,12 +1,14 @@
 """Serves this process's counters, and the record's backlog, to Prometheus."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import structlog
 from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
+from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from fd_advisor.adapters.store import backlog
@@ -15,10 +17,11 @@ from runtime.settings import BadSettings, Settings
 
 log = structlog.get_logger()
 
-_WAITING = {
+_WAITING: dict[str, tuple[str, Callable[[Connection], backlog.Waiting]]] = {
     "waiting_job": ("jobs that have not ended", backlog.jobs_unended),
     "waiting_approval": ("renewals that await approval", backlog.approvals),
     "unknown_booking": ("bookings whose outcome is unknown", backlog.unknown_bookings),
+    "staff_booking": ("orders in the staff's queue", backlog.staff_bookings),
 }
 
 
@@ -39,8 +42,10 @@ class _Readings(Collector):
 
     def _backlog(self) -> Iterator[Metric]:
         now = self._record.clock.now()
+        overdue = partial(backlog.overdue_renewals, now=now)
+        kinds = _WAITING | {"overdue_renewal": ("renewals whose next step is due", overdue)}
         with self._record.database.reading() as connection:
-            for name, (what, read) in _WAITING.items():
+            for name, (what, read) in kinds.items():
                 waiting = read(connection)
                 age = max((now - waiting.since).total_seconds(), 0) if waiting.since else 0
                 yield _gauge(f"{name}s", f"How many {what}.", waiting.count)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy.exc import DatabaseError
 
@@ -15,6 +16,8 @@ from fd_advisor.adapters.oidc import Issuer
 from fd_advisor.adapters.policy_index.index import PolicyIndex
 from fd_advisor.adapters.store.database import Database
 from fd_advisor.adapters.store.schema import Revisions, migrate
+from fd_advisor.advice.sources.bank import Bank
+from fd_advisor.demo.loader import is_demo_bank
 from fd_advisor.services.advisory import Advisory
 from fd_advisor.services.audit import AuditTrail
 from fd_advisor.services.campaigns import Campaigns
@@ -43,7 +46,9 @@ from fd_advisor.services.record import Record
 from fd_advisor.services.renewals.approvals import Approvals
 from fd_advisor.services.renewals.bookings import Bookings
 from fd_advisor.services.renewals.confirmations import Confirmations
+from fd_advisor.services.renewals.estimates import estimate_the_rest
 from fd_advisor.services.renewals.progress import RenewalProgress
+from fd_advisor.services.renewals.proofs import Proofs
 from fd_advisor.services.renewals.register import Register
 from fd_advisor.services.renewals.requests import Renewals
 from fd_advisor.services.webhooks import Webhooks
@@ -110,6 +115,8 @@ def open_services(
         retired = [each.get_secret_value() for each in settings.retired_audit_keys]
         record = Record(database, AuditTrail(audit_key, clock, retired), clock, Outbox(clock))
         library = Library(clock)
+        if may_migrate:
+            estimate_the_rest(record, library)
         policy_search = PolicySearch(
             record, library, _index(settings), warms_up=settings.warm_policy_index
         )
@@ -119,7 +126,6 @@ def open_services(
         core = _core(settings, record, embedded)
         stack.callback(core.close)
         keys, register = Keys(record), Register(record, library)
-        direct_signals = embedded if settings.direct_signals is None else settings.direct_signals
         can_book = embedded if settings.booking is None else settings.booking != "none"
         renewals = Renewals(register, can_book=can_book)
         channels = channels_of(settings)
@@ -134,7 +140,9 @@ def open_services(
                 database, keys, _token_rules(settings), _rate_limit(settings, embedded)
             ),
             renewals=renewals,
-            approvals=Approvals(register, direct_signals=direct_signals),
+            approvals=Approvals(
+                register, Proofs(audit_key), partial(_takes_bare_names, settings, embedded)
+            ),
             renewal_progress=RenewalProgress(register, core),
             bookings=Bookings(register, core),
             webhooks=Webhooks(record),
@@ -146,7 +154,7 @@ def open_services(
             case_files=CaseFiles(record, library),
             customers=Customers(record, library),
             publishing=Publishing(record, library, second_person=not embedded),
-            cards=Cards(record),
+            cards=Cards(record, library),
             quotes=Quotes(record, library, policy_search),
             jobs=jobs,
             mailboxes=Mailboxes(record),
@@ -172,6 +180,12 @@ def _core(settings: Settings, record: Record, embedded: bool) -> CoreBanking:
     if settings.booking == "ledger" or (embedded and settings.booking is None):
         return Ledger(record.database, record.clock.now)
     return StaffQueue()
+
+
+def _takes_bare_names(settings: Settings, embedded: bool, bank: Bank) -> bool:
+    if settings.direct_signals is None:
+        return embedded and is_demo_bank(bank)
+    return settings.direct_signals
 
 
 def _rate_limit(settings: Settings, embedded: bool) -> RateLimit:

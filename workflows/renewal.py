@@ -4,7 +4,6 @@ The renewal's state is in SQL. This workflow keeps its time and takes its steps,
 stopped and started again at any point without a step being lost or taken twice.
 """
 
-import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
@@ -15,7 +14,7 @@ from temporalio.common import RawValue, RetryPolicy
 from temporalio.exceptions import ActivityError, is_cancelled_exception
 
 from workflows.search import PHASE
-from workflows.steps import UNTIL_DONE, quick_step
+from workflows.steps import UNTIL_DONE, StepFailed, quick_step
 
 with workflow.unsafe.imports_passed_through():
     from activities.renewal import RenewalActivities as Do
@@ -23,10 +22,12 @@ with workflow.unsafe.imports_passed_through():
     from fd_advisor.renewals.renewal import LIVE, State
 
 _LONGEST_SIGNAL = 10_000
+_LONGEST_DETAIL = 500
 # A call that outlasts this may overlap its own retry, which the idempotency key makes harmless.
 _CORE_CALL_TIMEOUT = timedelta(seconds=15)
 _A_FEW_TIMES = RetryPolicy(initial_interval=timedelta(milliseconds=500), maximum_attempts=4)
 _PAUSE_AFTER_FAILING = 30  # Seconds.
+_LONGEST_PAUSE = 900
 
 
 def renewal_workflow_id(renewal_id: str) -> str:
@@ -40,6 +41,7 @@ class RenewalWorkflow:
         self._ref = ref
         self._woken = False
         self._signals: list[SignalReceived] = []
+        self._refusal: str | None = None
         self._shown: tuple[State, str] | None = None
 
     @workflow.run
@@ -50,8 +52,7 @@ class RenewalWorkflow:
                 renewal = await self._catch_up()
             else:
                 renewal = await self._take_next_step(renewal)
-            if workflow.info().is_continue_as_new_suggested() and not self._signals:
-                workflow.continue_as_new(ref)
+            self._continue_as_new_if_due()
         return renewal.state
 
     async def _take_next_step(self, renewal: Progress) -> Progress:
@@ -97,12 +98,32 @@ class RenewalWorkflow:
         )
 
     async def _catch_up(self) -> Progress:
-        self._woken = False  # Cleared before the read, so that a later wake is never missed.
-        while self._signals:
-            await quick_step(Do.receive_signal, self._signals.pop(0), "Take a decision", UNTIL_DONE)
-        return self._show(
-            await quick_step(Do.read_renewal, self._ref, "Read the renewal", UNTIL_DONE)
-        )
+        pause = _PAUSE_AFTER_FAILING
+        while True:
+            self._woken = False  # Cleared before the read, so that a later wake is never missed.
+            while self._signals:
+                await self._take(self._signals.pop(0))
+            try:
+                return self._show(
+                    await quick_step(Do.read_renewal, self._ref, "Read the renewal", UNTIL_DONE)
+                )
+            except StepFailed as failure:
+                why = _as_code(f"{failure.code}: {failure.reason}")
+                workflow.set_current_details(f"The renewal cannot be read, so it waits.\n\n{why}")
+            await self._news_within(pause)
+            pause = min(2 * pause, _LONGEST_PAUSE)
+            self._continue_as_new_if_due()
+
+    async def _take(self, signal: SignalReceived) -> None:
+        try:
+            taken = await quick_step(Do.receive_signal, signal, "Take a decision", UNTIL_DONE)
+            self._refusal = taken.refusal
+        except StepFailed as failure:
+            self._refusal = f"{failure.code}: {failure.reason} Send it again."
+
+    def _continue_as_new_if_due(self) -> None:
+        if workflow.info().is_continue_as_new_suggested() and not self._signals:
+            workflow.continue_as_new(self._ref)
 
     async def _news_within(self, seconds: float | None) -> bool:
         def news() -> bool:
@@ -139,13 +160,19 @@ class RenewalWorkflow:
         if self._shown != (renewal.state, renewal.terms_hash):
             self._shown = (renewal.state, renewal.terms_hash)
             workflow.upsert_search_attributes([PHASE.value_set(renewal.state.value)])
-            details = f"State: **{renewal.state}**"
-            if renewal.state is State.AWAITING_APPROVAL:
-                signal = {
-                    "decision": "approve",
-                    "terms_hash": renewal.terms_hash,
-                    "approver": "...",
-                }
-                details += f"\n\nWaiting for the signal `decide`, such as `{json.dumps(signal)}`"
-            workflow.set_current_details(details)
+        details = [f"State: **{renewal.state}**"]
+        if renewal.state is State.AWAITING_APPROVAL:
+            details += [
+                "Waiting for the signal `decide`. This prints its input:",
+                f"    fd-advisor approvals sign {self._ref.renewal_id} "
+                f"--terms-hash {renewal.terms_hash}",
+            ]
+        if self._refusal:
+            details += ["**The last signal was refused.**", _as_code(self._refusal)]
+        workflow.set_current_details("\n\n".join(details))
         return renewal
+
+
+def _as_code(text: str) -> str:
+    """One indented line, so that nothing from a signal is read as Markdown."""
+    return f"    {' '.join(text.split())[:_LONGEST_DETAIL]}"

@@ -74,5 +74,5 @@ def withdraw_card(
     caller: Caller,
     key: IdempotencyKey,
 ) -> Response:
-    """Stops its use at once, and lists the advice that used it."""
+    """Stops its use at once, and lists the advice and the bookings that used it."""
     return reply(app.services.cards.withdraw(caller, product, version, body.reason, key))

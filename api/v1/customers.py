@@ -23,6 +23,9 @@ class ImportQuery(FileChoices):
 
     model_config = ConfigDict(strict=False, defer_build=False)  # A query string holds only text.
 
+    complete: bool | None = Field(
+        None, description="Whether the file lists every active deposit, so that any other is gone."
+    )
     preview: bool = Field(False, description="Show the differences, and change nothing.")
 
 
@@ -40,12 +43,12 @@ async def import_customers(
     query: Annotated[ImportQuery, Query()],
 ) -> Response:
     """The body is the CSV or XLSX file itself. All of it loads, or none."""
-    choices = FileChoices(**query.model_dump(exclude={"preview"}))
+    choices = FileChoices(**query.model_dump(exclude={"complete", "preview"}))
     return reply(
         await run_in_threadpool(
             app.services.customers.imports.load_file,
             caller,
-            Export(await request.body(), choices=choices),
+            Export(await request.body(), choices=choices, complete=query.complete),
             preview=query.preview,
             idempotency_key=key,
         )

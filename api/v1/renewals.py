@@ -24,6 +24,7 @@ from fd_advisor.messages.renewals import (
     DecisionRequest,
     OfferedTerms,
     RenewalRequest,
+    SignedDecision,
 )
 from fd_advisor.renewals.renewal import Renewal, State
 from fd_advisor.services.paging import Page
@@ -108,6 +109,19 @@ def decide_renewal(
 ) -> Response:
     """The approver is whoever is authenticated. Of two racing decisions, the second gets 409."""
     return reply(_resource(app, app.services.approvals.decide(caller, renewal_id, request, key)))
+
+
+@router.post("/renewals/{renewal_id}/decision/proof", response_model=SignedDecision)
+def sign_decision(
+    renewal_id: PathId,
+    request: Annotated[
+        DecisionRequest, read_as_json(DecisionRequest), Body(openapi_examples=examples.DECISIONS)
+    ],
+    app: App,
+    caller: Caller,
+) -> Response:
+    """The input of a `decide` signal that counts as the caller's own. It decides nothing yet."""
+    return reply(app.services.approvals.sign(caller, renewal_id, request))
 
 
 @router.post("/renewals/{renewal_id}/consent", response_model=RenewalResource)

@@ -1,8 +1,9 @@
 """fd-advisor approvals"""
 
+import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import quote, urlencode
 
 import typer
@@ -70,7 +71,7 @@ def approve(
     as_json: AsJson = False,
 ) -> None:
     """Approve a renewal. Without --terms-hash, a terminal shows the terms and asks first."""
-    _decide(renewal_id, "approve", terms_hash, reason, data_dir, as_json)
+    _print(_send(renewal_id, "decision", "approve", terms_hash, reason, data_dir), as_json)
 
 
 @command.command()
@@ -82,23 +83,47 @@ def reject(
     as_json: AsJson = False,
 ) -> None:
     """Reject a renewal. The deposit keeps its standing instruction."""
-    _decide(renewal_id, "reject", terms_hash, reason, data_dir, as_json)
+    _print(_send(renewal_id, "decision", "reject", terms_hash, reason, data_dir), as_json)
 
 
-def _decide(
+@command.command()
+def sign(
     renewal_id: str,
+    decision: Annotated[
+        Literal["approve", "reject"], typer.Option(help="Your decision.")
+    ] = "approve",
+    terms_hash: TermsHash = None,
+    reason: Annotated[str | None, typer.Option(help="Why. A rejection needs it.")] = None,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print the input of a `decide` signal, with proof that it is yours. Nothing is decided yet."""
+    signed = _send(renewal_id, "decision/proof", decision, terms_hash, reason, data_dir)
+    # With no version, it suits whichever release takes the signal.
+    signal = {name: value for name, value in signed["signal"].items() if isinstance(value, str)}
+    print(json.dumps(signal))
+    if not as_json:
+        console(stderr=True).print(
+            f"Send that to the workflow renewal-{renewal_id} as the signal decide, by "
+            f"{signed['expires_at'][11:16]} UTC.",
+            soft_wrap=True,
+        )
+
+
+def _send(
+    renewal_id: str,
+    route: str,
     decision: str,
     terms_hash: str | None,
     reason: str | None,
     data_dir: Path | None,
-    as_json: bool,
-) -> None:
+) -> Json:
     with ApiClient.find(data_dir, role="approver") as client:
         terms_hash = terms_hash or _hash_after_reading(
             client.send("GET", _path(renewal_id)), decision
         )
         body = {"decision": decision, "terms_hash": terms_hash, "reason": reason}
-        _print(client.send("POST", f"{_path(renewal_id)}/decision", body), as_json)
+        return client.send("POST", f"{_path(renewal_id)}/{route}", body)
 
 
 def _hash_after_reading(renewal: Json, decision: str) -> str:

@@ -161,7 +161,7 @@ def withdraw(
     data_dir: DataDir = None,
     as_json: AsJson = False,
 ) -> None:
-    """Stop using a wrong card at once, and list the advice that used it."""
+    """Stop using a wrong card at once, and list the advice and the bookings that used it."""
     from cli.card_publishing import withdraw_card
 
     withdraw_card(product, version, reason, data_dir, as_json)

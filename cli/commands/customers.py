@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 from rich.progress import Progress
@@ -35,6 +35,12 @@ command = typer.Typer()
 def import_file(
     file: Annotated[Path, typer.Argument(metavar="FILE")],
     preview: Preview = False,
+    complete: Annotated[
+        Literal["yes", "no"] | None,
+        typer.Option(
+            help="Whether the file lists every active deposit, so that any other is gone."
+        ),
+    ] = None,
     dates: Annotated[
         DateOrder | None, typer.Option(help="How to read 01/02/2026.", show_default="day-first")
     ] = None,
@@ -74,7 +80,9 @@ def import_file(
         column=tuple(column or ()),
         code=tuple(code or ()),
     )
-    export = Export(read_file(file, LARGEST_EXPORT), file.name, choices)
+    export = Export(
+        read_file(file, LARGEST_EXPORT), file.name, choices, complete and complete == "yes"
+    )
     with services_for(data_dir) as (services, actor), _progress_bar() as on_progress:
         report = services.customers.imports.load_file(
             actor, export, preview=preview, on_progress=on_progress
@@ -136,6 +144,8 @@ def _show_report(report: ImportReport) -> None:
     console().print(table)
     if report.stale_deposits:
         console().print(f"Stale deposits, left as they are: {report.stale_deposits:,}.")
+    if report.missing_deposits:
+        console().print(f"Deposits that can no longer be instructed: {report.missing_deposits:,}.")
     console().print(f"Loaded as {report.id}." if report.id else "A preview: nothing was changed.")
 
 

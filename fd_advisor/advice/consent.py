@@ -76,6 +76,9 @@ def terms_to_confirm(terms: RenewalTerms, replaces: str | None) -> Finding:
     ]
     if instruction.paid_out:
         lines.append(f"Pay out {format_money(instruction.paid_out, currency)}.")
+    if covered := terms.proceeds_range:
+        least, most = (format_money(each, currency) for each in (covered.least, covered.most))
+        lines.append(f"This holds if the deposit pays between {least} and {most}.")
     if replaces:
         lines.append(f"This replaces your earlier instruction, {replaces}.")
     text = "\n- ".join(

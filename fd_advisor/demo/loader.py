@@ -9,6 +9,7 @@ from importlib.resources import files
 from pydantic import TypeAdapter
 
 from fd_advisor.adapters.bank_file import BankBundle, read_bank
+from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.deposits.customer import Holdings
 from fd_advisor.deposits.tenure import add_months
 
@@ -20,11 +21,18 @@ def demo_bank(today: date) -> BankBundle:
     return read_bank("bank.toml", lambda name: _dated(name, today).encode())
 
 
+def is_demo_bank(bank: Bank) -> bool:
+    return bool(bank.name == tomllib.loads(_text("bank.toml"))["name"])
+
+
 def demo_customers(today: date) -> tuple[Holdings, ...]:
     listed = tomllib.loads(_dated("customers.toml", today))["holdings"]
     return TypeAdapter(tuple[Holdings, ...]).validate_json(json.dumps(listed))
 
 
 def _dated(name: str, today: date) -> str:
-    text = (files("fd_advisor.demo") / name).read_text(encoding="utf-8")
-    return _RELATIVE_DATE.sub(lambda match: str(add_months(today, int(match[1]))), text)
+    return _RELATIVE_DATE.sub(lambda match: str(add_months(today, int(match[1]))), _text(name))
+
+
+def _text(name: str) -> str:
+    return (files("fd_advisor.demo") / name).read_text(encoding="utf-8")

@@ -1,6 +1,6 @@
 """The bank's record of a customer and their deposits."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Annotated, Literal, Self
 
 from pydantic import StringConstraints, model_validator
@@ -14,7 +14,12 @@ from fd_advisor.values import ZERO, Identifier, Line, NonNegativeMoney, Positive
 Mandate = Literal["single", "either_or_survivor", "former_or_survivor", "jointly"]
 StandingInstruction = Literal["renew", "renew_principal", "pay_out"]
 DepositStatus = Literal["active", "renewed", "closed"]
+RecordedStatus = Literal[DepositStatus, "missing"]
+"""`missing` is a deposit that a complete export of the core left out."""
 TaxYearLabel = Annotated[str, StringConstraints(pattern=r"^[0-9]{4}-[0-9]{2}$")]
+
+DATE_SLACK = timedelta(4)
+"""A maturity moved by a long weekend is still the same maturity."""
 
 
 class Customer(Value):
@@ -48,7 +53,7 @@ class Deposit(Value):
     matures_on: date
     proceeds: PositiveMoney
     """What the bank will pay at maturity."""
-    status: DepositStatus = "active"
+    status: RecordedStatus = "active"
     standing_instruction: StandingInstruction = "renew"
     joint_holders: tuple[Identifier, ...] = ()
     mandate: Mandate = "single"

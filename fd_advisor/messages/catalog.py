@@ -7,9 +7,10 @@ from typing import Literal
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.advice.sources.policy import Policy
 from fd_advisor.deposits.rate_card import RateCard
+from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.messages.message import Message
 from fd_advisor.tax.rules import RuleBook
-from fd_advisor.values import Line, Value
+from fd_advisor.values import Line, Money, Percent, Value
 
 DocumentKind = Literal["bank_file", "rate_card", "policy"]
 ChangeState = Literal["proposed", "published", "discarded"]
@@ -66,8 +67,25 @@ class ChangeItem(Value):
     warnings: tuple[str, ...]
 
 
+class BookingOnCard(Value):
+    """A deposit that was booked, or ordered, at a card's rate."""
+
+    renewal_id: str
+    customer_id: str
+    reference: str | None
+    """None until the core has confirmed it."""
+    currency: str
+    principal: Money
+    tenure: Tenure
+    value_date: date
+    rate: Percent
+    card_rate: Percent | None
+    """What the cards give for it once the change is made. None if they do not offer it."""
+
+
 class ChangeSummary(Message):
     items: tuple[ChangeItem, ...]
+    contradicts: tuple[BookingOnCard, ...] = ()
 
 
 class Change(Message):
@@ -75,6 +93,8 @@ class Change(Message):
     """None for a preview, and where nothing would change."""
     state: ChangeState | Literal["previewed", "unchanged"]
     items: tuple[ChangeItem, ...]
+    contradicts: tuple[BookingOnCard, ...] = ()
+    """The bookings whose rate its cards would have made different. They stay as booked."""
     published: tuple[DocumentVersion, ...] = ()
     base_revision: int
     proposed_by: str
@@ -93,6 +113,8 @@ class Withdrawal(Message):
     card: DocumentVersion
     advice: tuple[AdviceGiven, ...]
     """Every answer that used the card."""
+    bookings: tuple[BookingOnCard, ...] = ()
+    """Every deposit that was booked on it. They stay as booked."""
 
 
 class WithdrawalRequest(Message):

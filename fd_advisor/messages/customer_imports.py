@@ -61,6 +61,8 @@ class Imported(Message):
     deposits: Counts
     stale_deposits: int
     """Left as they are, because this service has renewed or closed them since."""
+    missing_deposits: int = 0
+    """Active ones that a complete file left out, and that can no longer be instructed."""
 
 
 class ImportReport(Imported):

@@ -15,6 +15,8 @@ DifferenceKind = Literal[
     "renewal_lost",
     "booking_not_recorded",
     "unknown_booking",
+    "renewal_overdue",
+    "reference_in_use",
     "workflow_outlived_case",
     "workflow_failing",
     "stuck_errand",

@@ -1,5 +1,6 @@
 """Requests about renewals, and what the Renewal workflow's steps take and return."""
 
+from datetime import datetime
 from typing import Annotated
 
 from pydantic import StringConstraints
@@ -49,8 +50,16 @@ class DecisionRequest(Message):
 
 class DecideSignal(DecisionRequest):
     approver: Line
+    proof: str | None = None
+    """From `approvals sign`. It shows that the approver made this decision, and soon expires."""
     receipt: str | None = None
     """The id of a decision that the API has already recorded."""
+
+
+class SignedDecision(Message):
+    signal: DecideSignal
+    """The input of the signal `decide`."""
+    expires_at: datetime
 
 
 class BookingReport(Message):
@@ -94,3 +103,5 @@ class Progress(Message):
     terms_hash: str
     task: Task | None
     due_in_seconds: float
+    refusal: str | None = None
+    """Why the signal that this step took was refused."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from typing import Literal
 
 from fd_advisor.deposits.conventions import Payout
@@ -28,6 +29,10 @@ class Instruction(Value):
     on: date
     deposits: tuple[NewDeposit, ...]
     paid_out: Money
+
+    @property
+    def proceeds(self) -> Decimal:
+        return self.paid_out + sum(new.principal for new in self.deposits)
 
 
 def instruction_for(

@@ -21,7 +21,13 @@ from fd_advisor.renewals.terms import RenewalTerms, hash_of
 
 Task = Literal["remind", "escalate", "expire", "lodge", "reprice", "book", "withdraw"]
 
-_NO_STANDING_INSTRUCTION_LEFT = ("deposit_closed", "already_renewed", "holder_deceased")
+_NO_STANDING_INSTRUCTION_LEFT = (
+    "deposit_closed",
+    "deposit_missing",
+    "already_renewed",
+    "holder_deceased",
+)
+_TERMS_CHANGED, _TERMS_AT_RISK, _TERMS_HOLD = "terms_changed", "terms_at_risk", "terms_hold"
 
 
 class WrongState(Conflict):
@@ -65,10 +71,11 @@ def moved_on(renewal: Renewal, rules: RenewalRules, now: datetime) -> Renewal:
         else State.SCHEDULED
     )
     wait = renewal.wait if state is renewal.state and renewal.wait else _new_wait(state, rules, now)
+    has_agreed_again = not consenting and _reason_is(renewal, _TERMS_CHANGED)
     return changed(
         renewal,
         state=state,
-        reason=renewal.reason if consenting else None,
+        reason=None if has_agreed_again else renewal.reason,
         consent_needed_from=consenting,
         approvals_needed=needed,
         wait=wait,
@@ -124,10 +131,34 @@ def on_new_terms(
     renewal: Renewal, terms: RenewalTerms, why: list[str], rules: RenewalRules, now: datetime
 ) -> Renewal:
     """Earlier consents and approvals name the old hash, so they stop counting."""
-    reason = Reason(code="terms_changed", message=f"{' '.join(why)} Please agree again.")
+    reason = Reason(code=_TERMS_CHANGED, message=f"{' '.join(why)} Please agree again.")
     terms = terms.model_copy(update={"revision": renewal.terms.revision + 1})
-    fresh = changed(renewal, terms=terms, terms_hash=hash_of(terms), reason=reason, wait=None)
+    fresh = changed(
+        renewal,
+        terms=terms,
+        terms_hash=hash_of(terms),
+        amount=terms.proceeds,
+        reason=reason,
+        wait=None,
+    )
     return moved_on(fresh, rules, now)
+
+
+def with_warning(renewal: Renewal, why: list[str]) -> Renewal:
+    """Tells the customer that, as things stand, it will not be booked; or that it will again.
+
+    Consent and approvals stay, since a card or a lien may be gone again by maturity.
+    """
+    if why:
+        message = (
+            f"{' '.join(why)} As things stand, this renewal will not be booked on the terms that "
+            "you accepted. You can choose again now, or cancel it."
+        )
+        return changed(renewal, reason=Reason(code=_TERMS_AT_RISK, message=message))
+    if _reason_is(renewal, _TERMS_AT_RISK):
+        message = "The terms of this renewal hold again."
+        return changed(renewal, reason=Reason(code=_TERMS_HOLD, message=message))
+    return renewal
 
 
 def require_entitled(renewal: Renewal, customer_id: str | None) -> None:
@@ -199,6 +230,10 @@ def next_task(renewal: Renewal, now: datetime) -> tuple[Task, datetime] | None:
         return None if renewal.booked_through == "staff" else ("book", now)
     is_held = renewal.lodged in ("perhaps", "yes") and renewal.state not in (*LIVE, State.BOOKED)
     return ("withdraw", now) if is_held else None
+
+
+def _reason_is(renewal: Renewal, code: str) -> bool:
+    return renewal.reason is not None and renewal.reason.code == code
 
 
 def _consent_needed_from(renewal: Renewal) -> tuple[str, ...]:

@@ -1,16 +1,25 @@
 """What stops a deposit from being renewed at all."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.tenure import age_on
 from fd_advisor.renewals.instruction import Instruction
 from fd_advisor.renewals.renewal import Reason
+
+AGE_OF_MAJORITY = 18
 
 
 def obstacle_to(deposit: Deposit, holders: Sequence[Customer]) -> Reason | None:
     checks = (
         (deposit.status == "closed", "deposit_closed", "The deposit has been closed."),
         (deposit.status == "renewed", "already_renewed", "The deposit has already been renewed."),
+        (
+            deposit.status == "missing",
+            "deposit_missing",
+            "The bank's latest records no longer list the deposit, so please ask your branch.",
+        ),
         (
             any(each.deceased for each in holders),
             "holder_deceased",
@@ -24,6 +33,25 @@ def obstacle_to(deposit: Deposit, holders: Sequence[Customer]) -> Reason | None:
         (deposit.pledged, "deposit_pledged", "The deposit is pledged as security."),
     )
     return next((Reason(code=code, message=why) for applies, code, why in checks if applies), None)
+
+
+def is_minor(holder: Customer, on: date) -> bool:
+    born = holder.birth_date if holder.holder_type == "individual" else None
+    return born is not None and age_on(on, born) < AGE_OF_MAJORITY
+
+
+def obstacle_to_consent(
+    deposit: Deposit, holders: Sequence[Customer], customer_id: str | None, on: date
+) -> Reason | None:
+    """To that holder's consent, or under `jointly` to anyone's."""
+    needed = [each for each in holders if deposit.mandate == "jointly" or each.id == customer_id]
+    if not any(is_minor(each, on) for each in needed):
+        return None
+    return Reason(
+        code="holder_is_minor",
+        message=f"A holder under {AGE_OF_MAJORITY} cannot give an instruction. Their guardian can "
+        "give one at a branch.",
+    )
 
 
 def obstacle_to_paying_out(instruction: Instruction, deposit: Deposit) -> Reason | None:

@@ -70,6 +70,13 @@ class Reason(Value):
     message: str
 
 
+class Stall(Value):
+    """A step that is due and keeps failing."""
+
+    since: datetime
+    cause: str
+
+
 class Renewal(Value):
     id: str
     job_id: str
@@ -80,7 +87,7 @@ class Renewal(Value):
     matures_on: date
     state: State
     reason: Reason | None = None
-    """Why it ended, or why it waits again, in words for the customer."""
+    """Why it ended, why it waits again, or what has changed, in words for the customer."""
     terms: RenewalTerms
     terms_hash: str
     amount: Money
@@ -95,6 +102,7 @@ class Renewal(Value):
     lodged: Literal["no", "perhaps", "yes", "refused", "withdrawn"] = "no"
     order: BookingOrder | None = None
     booked_through: BookingMethod | None = None
+    stall: Stall | None = None
     outcome_unknown_since: datetime | None = None
     bookings: tuple[Booking, ...] = ()
     payment_reference: str | None = None

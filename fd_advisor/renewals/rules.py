@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, PlainSerializer, PlainValidator, model_validator
 
 from fd_advisor.deposits.money import Currency
-from fd_advisor.values import Line, NonNegativeMoney, Value
+from fd_advisor.values import ZERO, ExactDecimal, Line, NonNegativeMoney, Value
 
 _SECONDS_IN = {"d": 86_400, "h": 3_600, "m": 60, "s": 1}
 
@@ -64,6 +64,10 @@ class RenewalRules(Value):
     escalate_after: Duration = timedelta(days=1)
     approval_expires_after: Duration = timedelta(days=3)
     consent_expires_after: Duration = timedelta(days=7)
+    proceeds_tolerance: Annotated[Decimal, ExactDecimal(ge=ZERO, le=Decimal(5), places=4)] = (
+        Decimal("0.1")
+    )
+    """In percent: how far the proceeds may move after consent, beyond TDS and rounding."""
 
     def approvals_for(self, amount: Decimal, currency: str) -> int:
         """A currency that the bank forgot needs approval, rather than going unchecked."""

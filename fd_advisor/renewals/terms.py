@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from datetime import date, timedelta
+from decimal import Decimal
 from typing import Any
 
 from fd_advisor.deposits.closure import ClosureRule, describe_closure
@@ -11,11 +12,21 @@ from fd_advisor.deposits.closure_rule import tier_for
 from fd_advisor.deposits.conventions import Conventions
 from fd_advisor.deposits.customer import Mandate
 from fd_advisor.deposits.interest import Terms, build_schedule
-from fd_advisor.deposits.money import format_rate
+from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.deposits.rate_card import Scheme
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.renewals.instruction import Instruction, NewDeposit
 from fd_advisor.values import Money, Value
+
+
+class ProceedsRange(Value):
+    """The proceeds that consent covers: what TDS, rounding and the bank's tolerance explain."""
+
+    least: Money
+    most: Money
+
+    def covers(self, proceeds: Decimal) -> bool:
+        return self.least <= proceeds <= self.most
 
 
 class RenewalTerms(Value):
@@ -24,6 +35,8 @@ class RenewalTerms(Value):
     instruction: Instruction
     currency: str
     proceeds: Money
+    proceeds_range: ProceedsRange | None = None
+    """None in terms that were agreed with no range stated."""
     holders: tuple[str, ...]
     mandate: Mandate
     nominee: str | None
@@ -49,6 +62,8 @@ def disclosures_for(
     return (
         "The rate is indicative until maturity, when that day's card decides. If it is lower, "
         "nothing is booked unless you agree again.",
+        "The sum may still move a little, with TDS and rounding. If it moves by more, nothing is "
+        "booked unless you agree again.",
         describe_closure(closure, currency) if scheme == "callable" else locked_in,
         "Anything paid out goes only to your linked account.",
         f"To complain, contact {grievances.rstrip('.')}.",
@@ -60,7 +75,27 @@ def how_worse(agreed: RenewalTerms, now: RenewalTerms) -> list[str]:
     return list(dict.fromkeys(_worsenings(agreed, now)))
 
 
+def rate_changes(agreed: RenewalTerms, now: RenewalTerms) -> list[str]:
+    """Up or down."""
+    pairs = zip(agreed.instruction.deposits, now.instruction.deposits, strict=True)
+    return list(dict.fromkeys(_new_rate(was, new) for was, new in pairs if new.rate != was.rate))
+
+
+def _new_rate(was: NewDeposit, new: NewDeposit) -> str:
+    rate, old_rate = format_rate(new.rate), format_rate(was.rate)
+    return f"The rate for {new.tenure.in_words()} is now {rate}, not {old_rate}."
+
+
+def _covers_proceeds(agreed: RenewalTerms, now: RenewalTerms) -> bool:
+    if agreed.proceeds_range:
+        return agreed.proceeds_range.covers(now.proceeds)
+    return now.proceeds_range is not None and now.proceeds_range.covers(agreed.proceeds)
+
+
 def _worsenings(agreed: RenewalTerms, now: RenewalTerms) -> Iterator[str]:
+    if not _covers_proceeds(agreed, now):
+        new_sum, old_sum = (format_money(each.proceeds, each.currency) for each in (now, agreed))
+        yield f"The deposit now pays {new_sum}, not {old_sum}."
     if (agreed.holders, agreed.mandate) != (now.holders, now.mandate):
         yield "The deposit's holders or mandate have changed."
     if agreed.payout_account != now.payout_account:
@@ -70,10 +105,7 @@ def _worsenings(agreed: RenewalTerms, now: RenewalTerms) -> Iterator[str]:
             _as_deposit(each, was, now.instruction.on) for each in (agreed, now)
         )
         if new.rate < was.rate:
-            yield (
-                f"The rate for {new.tenure.in_words()} is now {format_rate(new.rate)}, "
-                f"not {format_rate(was.rate)}."
-            )
+            yield _new_rate(was, new)
         if (
             agreed.interest != now.interest
             and build_schedule(new_terms).interest < build_schedule(old_terms).interest

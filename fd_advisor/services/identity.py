@@ -13,7 +13,6 @@ from fd_advisor.services.actors import Actor
 from fd_advisor.services.keys import KEY_PREFIX, Keys, hashed
 from fd_advisor.services.rate_limit import RateLimit
 
-
 # `sub` can differ between one person's tokens. Entra's `oid` does not, and the `uid` in Okta's
 # access token is the `sub` in its ID token.
 _STABLE_ID_CLAIMS = ("sub", "oid", "uid")

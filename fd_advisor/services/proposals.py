@@ -38,7 +38,7 @@ def check_alone(bundle: BankBundle, today: date) -> list[str]:
     """Checks a bank file as if nothing were published yet. Returns its warnings."""
     proposals = bundle_proposals(bundle, None, today)
     documents = [proposal.document for proposal in proposals]
-    refuse_if_inconsistent(with_documents(None, documents), documents, {}, today)
+    refuse_if_inconsistent(None, documents, {}, today)
     return [f"{each.item.name}: {warning}" for each in proposals for warning in each.item.warnings]
 
 
@@ -108,13 +108,18 @@ def _policy_proposal(
 
 
 def refuse_if_inconsistent(
-    catalog: Catalog, documents: Sequence[Document], held: dict[str, str], today: date
+    current: Catalog | None, documents: Sequence[Document], held: dict[str, str], today: date
 ) -> None:
     """`held` is the currency of each product in which customers have deposits."""
+    catalog = with_documents(current, documents)
+    # A withdrawal can leave a product with no card, which must not hold up other changes.
+    already = catalog_problems(current, today) if current else []
+    for each in documents:
+        already = [problem for problem in already if not problem.startswith(f"{each.name}:")]
     offered = {product.id: product.currency for product in catalog.bank.products}
     dated = [(each.kind, each.name, each.effective_from) for each in documents]
     problems = [
-        *catalog_problems(catalog, today),
+        *(each for each in catalog_problems(catalog, today) if each not in already),
         *(
             f"{product}: customers hold {currency} deposits in it, so it must stay"
             for product, currency in held.items()

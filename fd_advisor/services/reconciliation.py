@@ -2,21 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from fd_advisor.adapters.store import open_work
+from fd_advisor.adapters.store import booked_deposits, open_work, renewals
+from fd_advisor.adapters.store.booked_deposits import BookedDeposit
 from fd_advisor.adapters.store.open_work import OpenRenewal, UnendedJob
 from fd_advisor.errors import Forbidden
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.events import Errand
 from fd_advisor.messages.reconciliation import Difference
 from fd_advisor.renewals import lifecycle
-from fd_advisor.renewals.renewal import BEFORE_BOOKING, State
+from fd_advisor.renewals.renewal import BEFORE_BOOKING, Renewal, State
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.library import Library
 from fd_advisor.services.record import Record
 from fd_advisor.services.renewals.register import Register, existing
+
+_LONG_OVERDUE = timedelta(minutes=15)
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class OpenWork:
     jobs: Sequence[UnendedJob]
     last_accepted: datetime | None
     renewals: Sequence[OpenRenewal]
+    overdue: Sequence[tuple[Renewal, datetime]]
+    """Each that has stalled or is long overdue, and since when."""
+    clashes: Sequence[BookedDeposit]
     deliveries: Mapping[str, int]
     """Each with its number of attempts."""
     chats: Sequence[str]
@@ -42,9 +48,16 @@ class Reconciliation:
         self.id = new_id("RC")
 
     def open_work(self) -> OpenWork:
+        now = self._record.clock.now()
         with self._record.database.reading() as connection:
             return OpenWork(
-                at=self._record.clock.now(),
+                at=now,
+                overdue=[
+                    (renewal, since)
+                    for renewal, since in renewals.overdue(connection, now)
+                    if renewal.stall or now - since > _LONG_OVERDUE
+                ],
+                clashes=booked_deposits.under_another_id(connection),
                 jobs=open_work.next_jobs(connection),
                 last_accepted=open_work.last_accepted(connection),
                 renewals=open_work.open_renewals(connection),

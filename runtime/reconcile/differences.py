@@ -55,6 +55,7 @@ class Comparison:
             yield from self._job(job)
         for renewal in self.work.renewals:
             yield from self._renewal(renewal)
+        yield from self._held_up()
         yield from self._sendings()
         yield from self._listed_cases()
         yield from self._open_workflows()
@@ -113,6 +114,28 @@ class Comparison:
                 renewal.id,
                 f"The core has not said whether it booked this, since {since:%F %T %Z}.",
                 "Restore the core's service; the order is being retried. Never book it by hand.",
+            )
+
+    def _held_up(self) -> Iterator[Finding]:
+        for renewal, since in self.work.overdue:
+            if self._is_open(renewal_workflow_id(renewal.id)):
+                yield _finding(
+                    "renewal_overdue",
+                    renewal.id,
+                    f"The renewal is {renewal.state}, and its next step has been due since "
+                    f"{since:%F %T %Z}. {renewal.stall.cause if renewal.stall else ''}".strip(),
+                    "Mend the cause, and it goes on by itself. If the deposit is gone, cancel it."
+                    if renewal.stall
+                    else "Open its workflow, whose details or last activity name the failure.",
+                )
+        for clash in self.work.clashes:
+            yield _finding(
+                "reference_in_use",
+                clash.renewal_id,
+                "The core booked it under a reference that is another deposit's id, so its "
+                f"deposit is on record as {clash.deposit_id}.",
+                "Find the deposit's true id in the core and import it. Then import "
+                f"{clash.deposit_id} with the status closed.",
             )
 
     def _ended_in_temporal(self, renewal: OpenRenewal, ending: str | None) -> Finding:

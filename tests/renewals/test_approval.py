@@ -1,31 +1,11 @@
 import pytest
-from temporalio.api.common.v1 import Payload
-from temporalio.common import RawValue
 
 from tests.support.renewing import Desk, change_rules, problem
-from tests.support.waiting import eventually
 
 TWO_ABOVE_75K = [
     {"currency": "USD", "above": "50000", "approvals": 1},
     {"currency": "USD", "above": "75000", "approvals": 2},
 ]
-
-
-def signal_for(renewal, **fields):
-    return {
-        "decision": "approve",
-        "terms_hash": renewal["terms_hash"],
-        "approver": "Operator",
-        **fields,
-    }
-
-
-def refusals(desk, renewal, count):
-    def audited():
-        entries = [entry for entry in desk.audit(renewal) if entry["step"] == "refuse_signal"]
-        return len(entries) >= count and [entry["output"]["code"] for entry in entries]
-
-    return eventually(audited)
 
 
 def test_below_the_threshold_it_books_with_no_approver(shared):
@@ -135,40 +115,6 @@ def test_the_inbox_goes_by_deadline_and_branch(desk):
     desk.decide(sooner)
     assert [each["id"] for each in inbox(cursor=first["next_cursor"])["items"]] == [later["id"]]
     assert inbox(branch="elsewhere")["items"] == []
-
-
-def test_a_direct_signal_is_refused_unless_the_deployment_opts_in(shared):
-    renewal = shared.renew(shared.new_customer())
-    shared.signal(renewal, signal_for(renewal))
-    shared.signal(renewal, signal_for(renewal, receipt="DE-FORGED"))
-    assert refusals(shared, renewal, 2) == ["direct_signals_off"] * 2
-    assert shared.now(renewal) == renewal
-
-
-def test_direct_signals_pass_the_same_checks_and_are_audited_as_unverified(connected, core):
-    desk = Desk(connected(direct_signals=True).start())
-    renewal = desk.renew()
-    desk.signal(renewal)
-    desk.signal(renewal, "approve")
-    desk.signal(renewal, RawValue(Payload(data=b"\xff\x00")))
-    desk.signal(renewal, signal_for(renewal, decision="maybe"))
-    desk.signal(renewal, signal_for(renewal), name="approve")
-    desk.signal(renewal, signal_for(renewal, terms_hash="0" * 64))
-    desk.signal(renewal, signal_for(renewal, approver="test app"))
-    desk.signal(renewal, signal_for(renewal, decision="reject"))
-    assert refusals(desk, renewal, 8) == [
-        *["malformed_signal"] * 5,
-        "terms_changed",
-        "own_submission",
-        "invalid_input",
-    ]
-    assert desk.now(renewal) == renewal
-
-    desk.signal(renewal, signal_for(renewal))
-    (decision,) = desk.reaches(renewal, "booked")["decisions"]
-    assert decision["identity_verified"] is False
-    assert "Operator (identity-unverified)" in [entry["actor"] for entry in desk.audit(renewal)]
-    assert len(core.bookings) == 1
 
 
 def test_approvers_can_work_from_the_command_line(desk, cli, monkeypatch):

@@ -8,13 +8,9 @@ import pytest
 from fd_advisor.services.actors import OPERATOR
 from tests.console.scene import add_customer
 from tests.support.cards import publish_card
-from tests.support.renewing import Desk, change_bank, change_deposit, problem
+from tests.support.renewing import Desk, change_bank, change_deposit, held_by, problem
 from tests.support.stand_in import DROP
 from tests.support.waiting import eventually
-
-
-def held_by(desk, customer_id):
-    return desk.app.get(f"/v1/customers/{customer_id}/deposits").json()["items"]
 
 
 def joint_deposit(shared, mandate):
@@ -219,15 +215,15 @@ def test_the_deposit_is_read_again_at_maturity(shared, in_core, code, ending):
 
 def test_the_real_proceeds_are_booked_at_a_better_rate(desk, core):
     renewal = desk.renew()
-    core.deposits["FD-2002"]["proceeds"] = "79529.41"
+    core.deposits["FD-2002"]["proceeds"] = "79929.41"
     publish_card(desk.bank.services, "usd-deposit", {"2 years": "8"})
     desk.decide(renewal)
     (booking,) = desk.reaches(renewal, "booked")["bookings"]
-    assert (booking["principal"], Decimal(booking["rate"])) == ("79529.41", 8)
+    assert (booking["principal"], Decimal(booking["rate"])) == ("79929.41", 8)
 
 
 def test_proceeds_that_cross_the_threshold_wait_for_approval(shared):
-    who = shared.new_customer("C-1003")
+    who = shared.new_customer("C-1003", principal=Decimal(3750228), proceeds=Decimal(3999999))
     shared.core.deposits[who]["proceeds"] = "4000000.01"
     renewal = shared.reaches(shared.renew(who), "awaiting_approval")
     assert renewal["amount"] == "4000000.01"

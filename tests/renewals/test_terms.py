@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from fd_advisor.advice.pricing.renewal import terms_of
+from fd_advisor.advice.sources.catalog import Catalog, Sources
 from fd_advisor.demo.loader import demo_bank, demo_customers
 from fd_advisor.deposits.closure import ClosureRule
 from fd_advisor.deposits.conventions import Conventions
@@ -11,15 +12,16 @@ from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.renewals.instruction import NewDeposit, instruction_for
 from fd_advisor.renewals.rules import RenewalRules
 from fd_advisor.renewals.terms import hash_of, how_worse
+from fd_advisor.tax.rules import installed_rules
 
 TODAY = date(2027, 1, 4)
 DEPOSIT = demo_customers(TODAY)[2].deposits[0]
 NEW = NewDeposit(
     principal=DEPOSIT.proceeds, tenure=Tenure(24), payout="maturity", rate=Decimal("7.10")
 )
-AGREED = terms_of(
-    instruction_for(DEPOSIT, DEPOSIT.product, TODAY, [NEW]), DEPOSIT, demo_bank(TODAY).bank
-)
+HOLDER = demo_customers(TODAY)[2].customer
+SOURCES = Sources(TODAY, Catalog(demo_bank(TODAY).bank, (), ()), installed_rules())
+AGREED = terms_of(instruction_for(DEPOSIT, DEPOSIT.product, TODAY, [NEW]), DEPOSIT, HOLDER, SOURCES)
 
 
 def closure(rule):

@@ -29,6 +29,6 @@ def as_csv(*rows):
     return text.getvalue().encode()
 
 
-def load(services, *rows, preview=False, **choices):
-    export = Export(as_csv(*rows), choices=FileChoices(**choices))
+def load(services, *rows, preview=False, complete=None, **choices):
+    export = Export(as_csv(*rows), choices=FileChoices(**choices), complete=complete)
     return services.customers.imports.load_file(OPERATOR, export, preview=preview)

@@ -48,6 +48,10 @@ def change_deposit(services, deposit_id, **fields):
         customers.replace_deposit(connection, deposit.model_copy(update=fields))
 
 
+def held_by(desk, customer_id):
+    return desk.app.get(f"/v1/customers/{customer_id}/deposits").json()["items"]
+
+
 class Desk:
     def __init__(self, bank):
         self.bank = bank

@@ -10,6 +10,7 @@ from fd_advisor.adapters.store import customers
 from fd_advisor.adapters.store.database import Database
 from fd_advisor.adapters.store.tables import ledger_bookings
 from fd_advisor.renewals.booking import Booked, BookingMethod, BookingOrder, Refused
+from fd_advisor.renewals.deposit_term import before_auto_renewal, is_term_starting
 from fd_advisor.renewals.obstacles import obstacle_to
 
 
@@ -31,9 +32,11 @@ class Ledger(WithoutConnection):
                 return booked
             if obstacle := obstacle_to(deposit, ()):
                 return Refused(code=obstacle.code, reason=obstacle.message)
-            if deposit.proceeds != order.proceeds:
+            if order.replace_auto_renewal and is_term_starting(deposit, order.instruction.on):
+                deposit = before_auto_renewal(deposit, order.instruction.on)
+            if deposit.proceeds != order.proceeds or deposit.matures_on > order.instruction.on:
                 return Refused(
-                    code="proceeds_differ", reason="The deposit's amount has just changed."
+                    code="proceeds_differ", reason="The deposit's amount or term has just changed."
                 )
             connection.execute(
                 insert(ledger_bookings),

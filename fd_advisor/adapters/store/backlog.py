@@ -5,6 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
+from fd_advisor.adapters.store.renewals import is_overdue
 from fd_advisor.adapters.store.tables import audit_entries, jobs, outbox, renewals
 from fd_advisor.renewals.renewal import State
 
@@ -39,6 +40,19 @@ def approvals(connection: Connection) -> Waiting:
 def unknown_bookings(connection: Connection) -> Waiting:
     since = renewals.c.outcome_unknown_since
     oldest = select(func.count(), func.min(since)).where(since.is_not(None))
+    return Waiting(*connection.execute(oldest).one())
+
+
+def overdue_renewals(connection: Connection, now: datetime) -> Waiting:
+    oldest = select(func.count(), func.min(renewals.c.due_since)).where(is_overdue(now))
+    return Waiting(*connection.execute(oldest).one())
+
+
+def staff_bookings(connection: Connection) -> Waiting:
+    """An order for the staff leaves its workflow no step to take."""
+    oldest = select(func.count(), func.min(renewals.c.due_since)).where(
+        renewals.c.state == State.BOOKING, renewals.c.due_at.is_(None)
+    )
     return Waiting(*connection.execute(oldest).one())
 
 

@@ -19,6 +19,7 @@ from sqlalchemy import (
 )
 
 from fd_advisor.adapters.store.database import paged
+from fd_advisor.adapters.store.renewals import is_overdue
 from fd_advisor.adapters.store.tables import customers, deposits, jobs, joint_holders, renewals
 from fd_advisor.messages.jobs import JobRequest
 from fd_advisor.renewals.renewal import WAITING, Renewal, State
@@ -172,11 +173,12 @@ def staff_queue(connection: Connection, branch: str, limit: int) -> list[Renewal
 
 
 def renewals_that_may_be_stuck(
-    connection: Connection, today: date, limit: int
+    connection: Connection, now: datetime, today: date, limit: int
 ) -> list[RenewalLine]:
     documents = select(renewals.c.document).limit(limit)
     kinds = (
         documents.where(renewals.c.outcome_unknown_since.is_not(None)),
+        documents.where(is_overdue(now)),
         documents.filter_by(state=State.BOOKING).order_by(renewals.c.serial),
         documents.filter_by(state=State.SCHEDULED).where(renewals.c.matures_on <= today),
         documents.where(renewals.c.state.in_(WAITING)).order_by(renewals.c.deadline),

@@ -32,6 +32,10 @@ def add(
     )
 
 
+def set_summary(connection: Connection, change_id: str, summary: ChangeSummary) -> None:
+    connection.execute(update(changes).filter_by(id=change_id), {"summary": summary})
+
+
 def decide(
     connection: Connection, change_id: str, state: ChangeState, by: str, at: datetime
 ) -> None:
@@ -58,6 +62,7 @@ def _change(connection: Connection, row: Row[Any]) -> Change:
         id=row.id,
         state=row.state,
         items=row.summary.items,
+        contradicts=row.summary.contradicts,
         published=tuple(catalog.versions(connection, change_id=row.id).values()),
         base_revision=row.base_revision,
         proposed_by=row.proposed_by,

@@ -53,6 +53,10 @@ def known_customers(connection: Connection, ids: Collection[str]) -> set[str]:
     return set(connection.scalars(known)) if ids else set()
 
 
+def active_deposits(connection: Connection) -> set[str]:
+    return set(connection.scalars(select(deposits.c.id).filter_by(status="active")))
+
+
 def zero_padded_ids(connection: Connection, kind: str) -> dict[str, str]:
     """The ids on record that begin with 0, by what a spreadsheet would make of them."""
     table = customers if kind == "customer" else deposits

@@ -6,9 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Select, bindparam, insert, select, union, update
 
+from fd_advisor.adapters.store import past_terms
 from fd_advisor.adapters.store.database import insert_if_absent
 from fd_advisor.adapters.store.tables import customers, deposits, joint_holders
-from fd_advisor.deposits.customer import Customer, Deposit, DepositStatus, Holdings
+from fd_advisor.deposits.customer import Customer, Deposit, Holdings, RecordedStatus
 from fd_advisor.deposits.tenure import Tenure
 
 _WHOSE = bindparam("customer_id", type_=customers.c.id.type)
@@ -19,10 +20,11 @@ HELD_BY_CUSTOMER = union(
 """The ids of the deposits that the parameter `customer_id` holds, alone or jointly."""
 
 _CUSTOMER = select(customers).where(customers.c.id == _WHOSE)
+_ENDED = ("renewed", "closed", "missing")
 _ACTIVE = (
     select(deposits)
     # Negated so that SQLite goes by id, and never scans the index of all active deposits.
-    .where(deposits.c.id.in_(HELD_BY_CUSTOMER), deposits.c.status.not_in(("renewed", "closed")))
+    .where(deposits.c.id.in_(HELD_BY_CUSTOMER), deposits.c.status.not_in(_ENDED))
     .order_by(deposits.c.matures_on, deposits.c.id)
 )
 
@@ -60,7 +62,7 @@ def joint_holder_rows(deposit_id: str, holders: Iterable[str]) -> list[dict[str,
     ]
 
 
-def set_status(connection: Connection, deposit_id: str, status: DepositStatus) -> None:
+def set_status(connection: Connection, deposit_id: str, status: RecordedStatus) -> None:
     connection.execute(update(deposits).filter_by(id=deposit_id), {"status": status})
 
 
@@ -76,7 +78,8 @@ def holdings_of(connection: Connection, customer_id: str) -> Holdings | None:
     if customer is None:
         return None
     held = read_deposits(connection, _ACTIVE, customer_id=customer_id)
-    return Holdings(customer=customer, deposits=tuple(held))
+    past = past_terms.of_customer(connection, customer_id)
+    return Holdings(customer=customer, deposits=tuple(held), past_terms=past)
 
 
 def deposit(connection: Connection, deposit_id: str, *, lock: bool = False) -> Deposit:
@@ -85,6 +88,10 @@ def deposit(connection: Connection, deposit_id: str, *, lock: bool = False) -> D
         connection, statement.with_for_update(key_share=True) if lock else statement
     )
     return found
+
+
+def find_deposit(connection: Connection, deposit_id: str) -> Deposit | None:
+    return next(iter(read_deposits(connection, select(deposits).filter_by(id=deposit_id))), None)
 
 
 def read_deposits(

@@ -28,6 +28,11 @@ def revoke(connection: Connection, key_id: str, at: datetime) -> ApiKey | None:
     return None if row is None else _key(row)
 
 
+def holders(connection: Connection, role: Role) -> list[str]:
+    """The names on the role's live keys."""
+    return list(connection.scalars(select(api_keys.c.name).where(api_keys.c.role == role, _LIVE)))
+
+
 def oldest_first(connection: Connection) -> list[ApiKey]:
     return [_key(row) for row in connection.execute(select(api_keys).order_by("created_at"))]
 

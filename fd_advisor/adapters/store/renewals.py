@@ -1,27 +1,34 @@
 """Renewals. Each is one document, with the columns that lists and constraints need beside it."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import Connection, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, insert, select, tuple_, update
 
 from fd_advisor.adapters.store.customers import HELD_BY_CUSTOMER
 from fd_advisor.adapters.store.database import paged
-from fd_advisor.adapters.store.tables import renewals
+from fd_advisor.adapters.store.tables import audit_entries, deposits, renewals
 from fd_advisor.messages.renewals import StoredRenewal
-from fd_advisor.renewals.renewal import LIVE, WAITING, Renewal, State
+from fd_advisor.renewals.renewal import BEFORE_BOOKING, LIVE, WAITING, Renewal, State
 
 
-def add(connection: Connection, renewal: Renewal, due_at: datetime | None) -> None:
+def add(
+    connection: Connection, renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> None:
     fixed = {
         name: getattr(renewal, name)
         for name in ("id", "deposit_id", "matures_on", "job_id", "branch")
     }
-    connection.execute(insert(renewals), fixed | _changing(renewal, due_at))
+    connection.execute(insert(renewals), fixed | _changing(renewal, due_at, due_since))
 
 
-def save(connection: Connection, renewal: Renewal, due_at: datetime | None) -> None:
-    connection.execute(update(renewals).filter_by(id=renewal.id), _changing(renewal, due_at))
+def save(
+    connection: Connection, renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> None:
+    connection.execute(
+        update(renewals).filter_by(id=renewal.id), _changing(renewal, due_at, due_since)
+    )
 
 
 def find(connection: Connection, renewal_id: str, *, lock: bool = False) -> Renewal | None:
@@ -72,12 +79,52 @@ def claim_overdue(connection: Connection, before: datetime, next_look: datetime)
     return list(connection.scalars(overdue.returning(renewals.c.id)))
 
 
-def _changing(renewal: Renewal, due_at: datetime | None) -> dict[str, Any]:
+def overdue(connection: Connection, before: datetime) -> list[tuple[Renewal, datetime]]:
+    """Each whose workflow has had a step due since before then, and since when."""
+    late = select(renewals.c.document, renewals.c.due_since).where(is_overdue(before))
+    return [(row.document.renewal, row.due_since) for row in connection.execute(late)]
+
+
+def is_overdue(before: datetime) -> ColumnElement[bool]:
+    """A booking whose outcome is unknown is watched apart."""
+    has_a_step = renewals.c.due_at.is_not(None) & renewals.c.outcome_unknown_since.is_(None)
+    return has_a_step & (renewals.c.due_since < before)
+
+
+def waiting(connection: Connection) -> list[tuple[str, str, str]]:
+    """The id, deposit and first holder of each that has not reached booking."""
+    found = select(renewals.c.id, renewals.c.deposit_id, deposits.c.customer_id).join(deposits)
+    return [
+        tuple(row) for row in connection.execute(found.where(renewals.c.state.in_(BEFORE_BOOKING)))
+    ]
+
+
+def priced_since(connection: Connection, since: datetime) -> Iterator[tuple[Renewal, str]]:
+    """Each whose order was fixed since then, with the versions that priced it, oldest first."""
+    is_repricing = (audit_entries.c.case_id == renewals.c.id) & (audit_entries.c.step == "reprice")
+    last = (
+        select(audit_entries.c.versions)
+        .where(is_repricing, audit_entries.c.at >= since)
+        .order_by(audit_entries.c.position.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    ordered = select(renewals.c.document, last).where(
+        renewals.c.state.in_((State.BOOKING, State.BOOKED)), last.is_not(None)
+    )
+    for stored, versions in connection.execute(ordered.order_by(renewals.c.serial)).all():
+        yield stored.renewal, versions
+
+
+def _changing(
+    renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> dict[str, Any]:
     # The deadline outlives its wait, so that an inbox's cursor still works after a decision.
     deadline = {"deadline": renewal.wait.expires_at} if renewal.wait else {}
     return deadline | {
         "state": renewal.state,
         "due_at": due_at,
+        "due_since": due_since,
         "outcome_unknown_since": renewal.outcome_unknown_since,
         "document": StoredRenewal(renewal=renewal),
     }

@@ -4,7 +4,8 @@ from datetime import date
 from decimal import ROUND_DOWN, Decimal
 
 from fd_advisor.advice.pricing.eligibility import eligibility_under, rate_for
-from fd_advisor.advice.sources.bank import Bank, Product
+from fd_advisor.advice.pricing.proceeds_range import proceeds_range
+from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.money import format_money, minor_unit
@@ -19,12 +20,16 @@ class ProceedsTooSmall(Conflict):
     pass
 
 
-def terms_of(instruction: Instruction, deposit: Deposit, bank: Bank) -> RenewalTerms:
+def terms_of(
+    instruction: Instruction, deposit: Deposit, first_holder: Customer, sources: Sources
+) -> RenewalTerms:
+    bank = sources.catalog.bank
     product = bank.product(instruction.product)
     return RenewalTerms(
         instruction=instruction,
         currency=deposit.currency,
-        proceeds=instruction.paid_out + sum(new.principal for new in instruction.deposits),
+        proceeds=instruction.proceeds,
+        proceeds_range=proceeds_range(instruction.proceeds, deposit, first_holder, sources),
         holders=deposit.holders,
         mandate=deposit.mandate,
         nominee=deposit.nominee,
@@ -50,13 +55,13 @@ def repriced(
             principal=principal,
             tenure=new.tenure,
             payout=new.payout,
-            rate=_card_rate(new, principal, product, first_holder, on, sources),
+            rate=card_rate(new, principal, product, first_holder, on, sources),
         )
         for new, principal in zip(agreed.deposits, principals, strict=True)
     )
     paid_out = deposit.proceeds - sum(principals, ZERO)
     instruction = agreed.model_copy(update={"on": on, "deposits": deposits, "paid_out": paid_out})
-    return terms_of(instruction, deposit, bank)
+    return terms_of(instruction, deposit, first_holder, sources)
 
 
 def _principals(agreed: Instruction, deposit: Deposit) -> list[Decimal]:
@@ -76,7 +81,7 @@ def _principals(agreed: Instruction, deposit: Deposit) -> list[Decimal]:
     return stated
 
 
-def _card_rate(
+def card_rate(
     new: NewDeposit,
     principal: Decimal,
     product: Product,

@@ -14,6 +14,7 @@ from fd_advisor.adapters.customer_files.statement import (
     Statement,
 )
 from fd_advisor.adapters.store import customer_batches as batches
+from fd_advisor.adapters.store import past_terms
 from fd_advisor.adapters.tables.table import OnProgress
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.services.customer_imports import merging
@@ -51,6 +52,8 @@ class Comparison:
         self.tally: Counter[tuple[str, str]] = Counter()
         """By kind and outcome, such as ("deposit", "added")."""
         self.differing: dict[str, list[str]] = {"customer": [], "deposit": []}
+        self.first_holders: set[str] = set()
+        """Of the deposits that were saved."""
         self.changes = Findings()
         self.warnings = Findings()
         self._assumed: Counter[tuple[str, str, object]] = Counter()
@@ -115,6 +118,19 @@ class Comparison:
             self._note("deposit", entry, before, after, faults, saved)
         if self._writes and not self._problems.count:
             batches.save_deposits(self._connection, **saved)
+            self._save_past_terms(on_record, **saved)
+
+    def _save_past_terms(
+        self, on_record: dict[str, Fields], added: list[Fields], changed: list[Fields]
+    ) -> None:
+        self.first_holders.update(each["customer_id"] for each in (*added, *changed))
+        past_terms.remove(self._connection, (x for x in changed if x["status"] == "active"))
+        matured = (
+            term
+            for after in (*added, *changed)
+            for term in merging.matured_terms(on_record.get(after["id"]), after, self._today)
+        )
+        past_terms.add(self._connection, matured)
 
     def _with_blanks(self, kind: str, entry: Entry, before: Fields | None) -> Fields:
         """An empty cell may mean "none" or "not exported", so it erases nothing unless asked."""

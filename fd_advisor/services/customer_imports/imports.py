@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from fd_advisor.adapters.customer_files.reader import read_export
 from fd_advisor.adapters.customer_files.statement import Entry, Statement
-from fd_advisor.adapters.store import customer_batches
+from fd_advisor.adapters.store import booked_deposits, customer_batches, renewals
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.errors import Conflict, InvalidInput
 from fd_advisor.messages.customer_imports import (
@@ -23,11 +23,14 @@ from fd_advisor.messages.customer_imports import (
     Imported,
     ImportReport,
 )
+from fd_advisor.messages.events import Errand
 from fd_advisor.services.actors import Actor, Permission
+from fd_advisor.services.customer_imports import omissions
 from fd_advisor.services.customer_imports.comparison import Comparison
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.library import Library
 from fd_advisor.services.record import Record
+from fd_advisor.services.renewals.estimates import update_estimates
 from fd_advisor.values import Value
 
 Stage = Literal["Reading", "Checking", "Saving"]
@@ -43,6 +46,8 @@ class Export:
     content: bytes
     name: str = "the file"
     choices: FileChoices = field(default_factory=FileChoices)
+    complete: bool | None = None
+    """Whether it lists every active deposit. None if its sender has not said."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,7 @@ class _Checked:
     digest: str
     statement: Statement
     comparison: Comparison
+    missing: Sequence[str] = ()
 
 
 def _unwatched(stage: Stage, done: int, total: int) -> None:
@@ -83,7 +89,12 @@ class CustomerImports:
             statement = read_export(
                 export.content, export.name, export.choices, bank, today, reading
             )
-            checked = _Checked("file", digest, statement, self._check(statement, on_progress))
+            comparison = self._check(statement, on_progress)
+            with self._record.database.reading() as connection:
+                missing = omissions.deposits_to_mark(
+                    connection, statement.deposits, export.complete, self._record.clock.now()
+                )
+            checked = _Checked("file", digest, statement, comparison, missing)
         except InvalidInput as refusal:
             if preview or idempotency_key is None:
                 raise
@@ -96,7 +107,8 @@ class CustomerImports:
                 raise checked
             return self._save(connection, actor, checked, on_progress)
 
-        request = ("import_customers", digest, export.choices)
+        said_complete = () if export.complete is None else (export.complete,)
+        request = ("import_customers", digest, export.choices, *said_complete)
         return self._record.write_once(actor, idempotency_key, request, ImportReport, write)
 
     def put(self, actor: Actor, customer_id: str, sent: CustomerRecord) -> ImportReport:
@@ -135,6 +147,7 @@ class CustomerImports:
                 "A deposit was booked under one of these ids meanwhile, so nothing was loaded. "
                 "Send it again."
             ) from None
+        self._follow_up(connection, save, checked)
         untouched = {key: n for key, n in first.tally.items() if key[1] in ("unchanged", "stale")}
         case_id = new_id("IMP")
         report = _report(case_id, checked, save.tally + Counter(untouched))
@@ -147,6 +160,19 @@ class CustomerImports:
             versions=self._library.pins_now(connection),
         )
         return report
+
+    def _follow_up(self, connection: Connection, saved: Comparison, checked: _Checked) -> None:
+        """What rests on the records that changed: estimates of TDS, and waiting renewals."""
+        sources = self._library.sources_now(connection)
+        omissions.mark_missing(connection, checked.missing, sources.today)
+        deposit_ids = {*saved.differing["deposit"], *checked.missing}
+        customer_ids = {*saved.differing["customer"], *saved.first_holders}
+        update_estimates(connection, customer_ids & booked_deposits.holders(connection), sources)
+        for renewal_id, deposit_id, customer_id in renewals.waiting(connection):
+            if deposit_id in deposit_ids or customer_id in customer_ids:
+                self._record.outbox.send(
+                    connection, Errand(workflow="renewal", subject_id=renewal_id)
+                )
 
 
 def _statement_of(customer_id: str, sent: CustomerRecord) -> Statement:
@@ -174,6 +200,7 @@ def _report(
         return Counts(**{outcome: tally[kind, outcome] for outcome in Counts.model_fields})
 
     statement, comparison = checked.statement, checked.comparison
+    gone = [f"No longer listed: {omissions.named(checked.missing)}."] if checked.missing else []
     return ImportReport(
         id=case_id,
         state="loaded" if case_id else "previewed",
@@ -182,8 +209,9 @@ def _report(
         customers=counts("customer"),
         deposits=counts("deposit"),
         stale_deposits=tally["deposit", "stale"],
+        missing_deposits=len(checked.missing),
         columns=statement.columns,
         ignored_columns=statement.ignored_columns,
-        changes=comparison.changes.lines(),
+        changes=(*comparison.changes.lines(), *gone),
         warnings=(*statement.warnings.lines(), *comparison.warnings.lines()),
     )

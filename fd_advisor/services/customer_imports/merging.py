@@ -1,15 +1,13 @@
 """What is stated, laid over what is on record."""
 
-from datetime import date, timedelta
+from collections.abc import Iterator
+from datetime import date
 
 from fd_advisor.adapters.customer_files.statement import BadValue, Fields
 from fd_advisor.advice.sources.bank import Bank, Product, UnknownProduct
-from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.values import Value
-
-DATE_SLACK = timedelta(4)
-"""A maturity moved by a long weekend is still the same maturity."""
 
 
 def _defaults(model: type[Value]) -> Fields:
@@ -53,6 +51,8 @@ def merged_deposit(
         for name in _DECIDE_PROCEEDS:
             if after[name] != before[name]:
                 raise BadValue(f"The {name} of {after['id']} changes, so give its proceeds too.")
+    if after["status"] == "missing" and "status" not in stated:
+        after["status"] = "active"
     if stated.get("joint_holders") == () and "mandate" not in stated:
         after["mandate"] = "single"
     return after
@@ -62,7 +62,24 @@ def is_stale(before: Fields, after: Fields, settled: date | None) -> bool:
     """Whether `after` describes a deposit, or a term of it, that this service has ended."""
     if settled is None:
         return False
-    return bool(before["status"] != "active" or after["matures_on"] <= settled + DATE_SLACK)
+    has_ended = before["status"] in ("renewed", "closed")
+    return bool(has_ended or after["matures_on"] <= settled + DATE_SLACK)
+
+
+def matured_terms(before: Fields | None, after: Fields, today: date) -> Iterator[Fields]:
+    """The terms that this change shows to have run to maturity."""
+    was_active = before is not None and before["status"] == "active"
+    if before and was_active and _follows(before, after):
+        yield before
+    # One that ended before its maturity was broken, on a day that no export gives.
+    was_paid_out = was_active and after["status"] != "active" and after["matures_on"] <= today
+    if after["status"] == "renewed" or was_paid_out:
+        yield after
+
+
+def _follows(before: Fields, after: Fields) -> bool:
+    starts = after["booked_on"]
+    return bool(before["booked_on"] < starts and before["matures_on"] - DATE_SLACK <= starts)
 
 
 def _is_in(product: Product, currency: str | None) -> bool:

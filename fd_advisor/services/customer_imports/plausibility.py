@@ -10,9 +10,8 @@ from pydantic import ValidationError
 from fd_advisor.adapters.customer_files.dates import OLDEST_AGE
 from fd_advisor.adapters.customer_files.statement import PAN, Fields
 from fd_advisor.advice.sources.bank import Bank, Product
-from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
 from fd_advisor.deposits.money import minor_unit
-from fd_advisor.services.customer_imports.merging import DATE_SLACK
 from fd_advisor.values import HUNDRED, Value, describe_errors
 
 Fault = tuple[str, str]

@@ -118,7 +118,7 @@ class CaseDesk(Desk):
 
     def _stuck(self, connection: Connection) -> Stuck:
         now, today = self.record.clock.now(), self._sources(connection).today
-        suspects = case_search.renewals_that_may_be_stuck(connection, today, MOST_STUCK + 1)
+        suspects = case_search.renewals_that_may_be_stuck(connection, now, today, MOST_STUCK + 1)
         renewals = [(line, why) for line in suspects if (why := self._why_stuck(line.renewal, now))]
         jobs = case_search.unended_since(connection, now - self.stuck_after, MOST_STUCK + 1)
         has_more = max(len(jobs), len(renewals)) > MOST_STUCK
@@ -127,6 +127,8 @@ class CaseDesk(Desk):
     def _why_stuck(self, renewal: Renewal, now: datetime) -> str | None:
         if renewal.outcome_unknown_since:
             return "The core has not said whether it booked."
+        if renewal.stall:
+            return f"Its next step keeps failing. {renewal.stall.cause}"
         if wait := renewal.wait:
             if now - wait.expires_at >= self.stuck_after:
                 return "Its deadline has passed, and it has not expired."

@@ -7,11 +7,18 @@ from fd_advisor.adapters.store import catalog, changes, people
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.advice.sources.catalog import Published, in_force
 from fd_advisor.errors import NotFound
-from fd_advisor.messages.catalog import AdviceGiven, Change, Document, DocumentVersion
+from fd_advisor.messages.catalog import (
+    AdviceGiven,
+    BookingOnCard,
+    Change,
+    Document,
+    DocumentVersion,
+)
 from fd_advisor.services.actors import Actor, Permission
+from fd_advisor.services.card_bookings import booked_on
 from fd_advisor.services.desks.desk import PAGE_SIZE, Desk
 from fd_advisor.services.library import BankNotSetUp
-from fd_advisor.services.publishing import existing_change
+from fd_advisor.services.publishing import change_as_it_stands, documents_in
 
 MOST_ADVICE_LISTED = 200
 
@@ -38,6 +45,7 @@ class OpenEdition:
     advice: list[AdviceGiven]
     """The latest that rested on it, if it is a withdrawn card."""
     advice_count: int
+    bookings: tuple[BookingOnCard, ...]
 
 
 @dataclass(frozen=True)
@@ -78,19 +86,21 @@ class CatalogDesk(Desk):
             used = (
                 catalog.jobs_that_used(connection, document_id) if version.withdrawal_reason else []
             )
+            bookings = (
+                booked_on(connection, self.library, version) if version.withdrawal_reason else ()
+            )
             document = catalog.load(connection, document_id)
         advice = [
             AdviceGiven(job_id=job_id, customer_id=customer_id, at=at)
             for job_id, customer_id, at in used[::-1][:MOST_ADVICE_LISTED]
         ]
         edition = _edition(version, list(versions.values()), today)
-        return OpenEdition(edition, document, advice, len(used))
+        return OpenEdition(edition, document, advice, len(used), bookings)
 
     def change(self, actor: Actor, change_id: str) -> OpenChange:
         with self._reading(actor, Permission.READ_CATALOG) as connection:
-            change = existing_change(connection, change_id)
-            ids = catalog.ids_in_change(connection, change_id)
-            documents = [catalog.load(connection, each) for each in ids]
+            change = change_as_it_stands(connection, self.library, change_id)
+            documents = documents_in(connection, change_id)
             is_own = people.are_one_person(connection, actor.name, change.proposed_by)
         return OpenChange(change, documents, is_own)
 

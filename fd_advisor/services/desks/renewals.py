@@ -7,22 +7,20 @@ from datetime import timedelta
 from fd_advisor.adapters.store import case_search, customers, maturities, people, renewals
 from fd_advisor.adapters.store.case_search import RenewalLine
 from fd_advisor.adapters.store.maturities import Maturity
-from fd_advisor.advice.pricing.renewal import repriced
 from fd_advisor.advice.sources.catalog import Sources, in_force
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Customer, Deposit
-from fd_advisor.deposits.money import format_money, format_rate
-from fd_advisor.errors import AdvisorError
+from fd_advisor.deposits.money import format_money
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.renewals.lifecycle import has_approved, is_maker
-from fd_advisor.renewals.obstacles import obstacle_to
-from fd_advisor.renewals.renewal import BEFORE_BOOKING, Renewal, State
-from fd_advisor.renewals.terms import how_worse
+from fd_advisor.renewals.renewal import BEFORE_BOOKING, Reason, Renewal, State
+from fd_advisor.renewals.terms import RenewalTerms, how_worse, rate_changes
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.desks.desk import PAGE_SIZE, Desk, Failure
 from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import existing, holders_of
+from fd_advisor.services.renewals.review import terms_on_record
 from fd_advisor.services.renewals.staleness import used_a_withdrawn_card
 
 MOST_QUEUED = 100
@@ -50,6 +48,8 @@ class RenewalFile:
     job: Job
     changes: list[str] | None
     """Since consent was given. None once it is too late to matter."""
+    is_at_risk: bool
+    """Whether, as things stand, it would not be booked on its terms."""
     steps: list[AuditEntry]
     reader_is_maker: bool
     reader_has_approved: bool
@@ -107,15 +107,19 @@ class RenewalDesk(Desk):
             names = case_search.names_of(connection, [renewal.customer_id, *renewal.terms.holders])
             steps = self.record.audit.entries(connection, renewal_id)
             reader, rules = people.names_of(connection, actor.name), now.catalog.bank.renewals
+            changes, is_at_risk = None, False
+            if renewal.state in BEFORE_BOOKING:
+                found = terms_on_record(connection, renewal, now, self.record.clock.now())
+                changes = list(dict.fromkeys(_changes(renewal, found, job, now)))
+                is_at_risk = isinstance(found, Reason) or bool(how_worse(renewal.terms, found))
         return RenewalFile(
             renewal=renewal,
             deposit=deposit,
             holders=holders,
             names=names,
             job=job,
-            changes=list(dict.fromkeys(_changes(renewal, deposit, holders, job, now)))
-            if renewal.state in BEFORE_BOOKING
-            else None,
+            changes=changes,
+            is_at_risk=is_at_risk,
             steps=steps,
             reader_is_maker=is_maker(renewal, reader),
             reader_has_approved=has_approved(renewal, reader, rules),
@@ -131,31 +135,24 @@ def _state_after(step: AuditEntry) -> object:
 
 
 def _changes(
-    renewal: Renewal, deposit: Deposit, holders: list[Customer], job: Job, now: Sources
+    renewal: Renewal, found: RenewalTerms | Reason, job: Job, now: Sources
 ) -> Iterator[str]:
     agreed = renewal.terms
-    if obstacle := obstacle_to(deposit, holders):
-        yield obstacle.message
-    if deposit.proceeds != agreed.proceeds:
-        new, old = (format_money(each.proceeds, agreed.currency) for each in (deposit, agreed))
-        yield f"The deposit now pays {new}, not {old}."
-    if deposit.matures_on != renewal.matures_on:
-        new, old = day(deposit.matures_on), day(renewal.matures_on)
-        yield f"The deposit now matures on {new}, not {old}."
-    if deposit.nominee != agreed.nominee:
-        yield "The nominee has changed."
     if agreed.revision > 1:
         yield "These terms replace the ones that the customer first accepted."
-    try:
-        today = repriced(agreed.instruction, deposit, holders[0], now)
-    except AdvisorError as error:
-        yield error.message
+    if isinstance(found, Reason):
+        yield found.message
     else:
-        yield from how_worse(agreed, today)
-        for was, would in zip(agreed.instruction.deposits, today.instruction.deposits, strict=True):
-            if would.rate > was.rate:
-                tenure, rate = would.tenure.in_words(), format_rate(would.rate)
-                yield f"The rate for {tenure} has risen to {rate}, from {format_rate(was.rate)}."
+        if found.proceeds != agreed.proceeds:
+            new, old = (format_money(each.proceeds, agreed.currency) for each in (found, agreed))
+            yield f"The deposit now pays {new}, not {old}."
+        if found.instruction.on != agreed.instruction.on:
+            new, old = (day(each.instruction.on) for each in (found, agreed))
+            yield f"It would now take effect on {new}, not {old}."
+        if found.nominee != agreed.nominee:
+            yield "The nominee has changed."
+        yield from how_worse(agreed, found)
+        yield from rate_changes(agreed, found)
     yield from _card_changes(renewal, job, now)
 
 

@@ -44,7 +44,8 @@ class Preview:
 
     @property
     def fingerprint(self) -> str:
-        shown = (self.card, self.policy, self.change.items if self.change else None)
+        effects = self.change and (self.change.items, self.change.contradicts)
+        shown = (self.card, self.policy, effects)
         return hashlib.sha256(to_json(shown)).hexdigest()
 
 

@@ -1,9 +1,12 @@
 """An approver's decision, whether it comes through the API or as a Temporal signal."""
 
+from collections.abc import Callable
+
 from pydantic import ValidationError
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import audit, people
+from fd_advisor.adapters.store import audit, keys, people
+from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.errors import AdvisorError, Conflict, Forbidden, InvalidInput, NewerMessage
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.renewals import (
@@ -12,6 +15,7 @@ from fd_advisor.messages.renewals import (
     Progress,
     Refusal,
     SignalReceived,
+    SignedDecision,
     StoredRenewal,
 )
 from fd_advisor.renewals import lifecycle
@@ -19,6 +23,7 @@ from fd_advisor.renewals.renewal import Decision, Renewal
 from fd_advisor.renewals.rules import name_key
 from fd_advisor.services.actors import UNVERIFIED, Actor, Permission
 from fd_advisor.services.ids import new_id
+from fd_advisor.services.renewals.proofs import LIFETIME, Proofs
 from fd_advisor.services.renewals.register import Register, existing
 from fd_advisor.values import describe_errors
 
@@ -31,11 +36,18 @@ class DirectSignalsOff(Forbidden):
     pass
 
 
+class UnknownApprover(Forbidden):
+    pass
+
+
 class Approvals:
-    def __init__(self, register: Register, *, direct_signals: bool) -> None:
+    def __init__(
+        self, register: Register, proofs: Proofs, takes_bare_names: Callable[[Bank], bool]
+    ) -> None:
         self._register = register
         self._record = register.record
-        self._direct_signals = direct_signals
+        self._proofs = proofs
+        self._takes_bare_names = takes_bare_names
 
     def decide(
         self,
@@ -45,9 +57,13 @@ class Approvals:
         idempotency_key: str | None = None,
     ) -> Renewal:
         def decide(connection: Connection) -> StoredRenewal:
-            renewal = existing(connection, renewal_id, lock=True)
+            before, decision_id = existing(connection, renewal_id, lock=True), new_id("DE")
+            after = self._decided(connection, actor, before, request, decision_id)
+            signal = _signal_of(actor, request, decision_id)
             return StoredRenewal(
-                renewal=self._decide(connection, actor, renewal, request, new_id("DE"))
+                renewal=self._register.store(
+                    connection, before, after, request.decision, actor, signal
+                )
             )
 
         actor.require(Permission.DECIDE)
@@ -66,11 +82,25 @@ class Approvals:
                 )
             raise
 
+    def sign(self, actor: Actor, renewal_id: str, request: DecisionRequest) -> SignedDecision:
+        """Decides nothing, but refuses what would be refused, so that the approver learns now."""
+        actor.require(Permission.DECIDE)
+        with self._record.database.reading() as connection:
+            self._decided(connection, actor, existing(connection, renewal_id), request, "")
+        expires_at = self._record.clock.now().replace(microsecond=0) + LIFETIME
+        signal = _signal_of(actor, request)
+        proof = self._proofs.make(renewal_id, signal, expires_at)
+        return SignedDecision(
+            signal=signal.model_copy(update={"proof": proof}), expires_at=expires_at
+        )
+
     def receive(self, signal: SignalReceived) -> Progress:
         """Whatever arrives, it is audited once, and only a valid decision changes anything."""
         with self._record.database.writing() as connection:
             renewal = existing(connection, signal.renewal_id, lock=True)
-            if not audit.output_of(connection, renewal.id, "refuse_signal", signal.key):
+            audited = audit.output_of(connection, renewal.id, "refuse_signal", signal.key)
+            refusal = Refusal.model_validate_json(audited) if audited else None
+            if refusal is None:
                 try:
                     renewal = self._take(connection, renewal, signal)
                 except AdvisorError as error:
@@ -83,17 +113,11 @@ class Approvals:
                         key=signal.key,
                         actor=UNVERIFIED,
                     )
-        return self._register.progress(renewal)
+        why = refusal and f"{refusal.code}: {refusal.message}"
+        return self._register.progress(renewal).model_copy(update={"refusal": why})
 
     def _take(self, connection: Connection, renewal: Renewal, signal: SignalReceived) -> Renewal:
-        if signal.name != "decide":
-            raise MalformedSignal("The only signal that a person may send is decide.")
-        try:
-            request = DecideSignal.model_validate_json(signal.payload)
-        except ValidationError as error:
-            raise MalformedSignal("; ".join(describe_errors(error.errors()))) from None
-        except NewerMessage:  # One of ours would have been held, so a person typed this version.
-            raise MalformedSignal("schema_version: there is no such version") from None
+        request = _parsed(signal)
         for each in renewal.decisions:
             echoes = (each.id, each.decision, each.approver) == (
                 request.receipt,
@@ -102,12 +126,27 @@ class Approvals:
             )
             if echoes or each.id == signal.key:
                 return renewal
-        if not self._direct_signals:
-            raise DirectSignalsOff("This deployment takes decisions only through its API.")
-        actor = Actor(request.approver, frozenset({Role.APPROVER}), is_verified=False)
-        return self._decide(connection, actor, renewal, request, signal.key)
+        actor = self._sender(connection, renewal, request)
+        after = self._decided(connection, actor, renewal, request, signal.key)
+        return self._register.store(connection, renewal, after, request.decision, actor, wake=False)
 
-    def _decide(
+    def _sender(self, connection: Connection, renewal: Renewal, signal: DecideSignal) -> Actor:
+        if signal.proof is not None:
+            self._proofs.check(renewal.id, signal, self._record.clock.now())
+            return Actor.of(signal.approver, Role.APPROVER)
+        if not self._takes_bare_names(self._register.sources(connection).catalog.bank):
+            raise DirectSignalsOff(
+                "A name alone proves nothing. Send what `fd-advisor approvals sign` prints."
+            )
+        on_record = {name_key(each): each for each in keys.holders(connection, Role.APPROVER)}
+        if (name := on_record.get(name_key(signal.approver))) is None:
+            raise UnknownApprover(
+                "No live approver's key has that name. Give the name that `fd-advisor keys list` "
+                "shows, or send the input that `fd-advisor approvals sign` prints."
+            )
+        return Actor(name, frozenset({Role.APPROVER}), is_verified=False)
+
+    def _decided(
         self,
         connection: Connection,
         actor: Actor,
@@ -115,18 +154,38 @@ class Approvals:
         request: DecisionRequest,
         decision_id: str,
     ) -> Renewal:
-        said = {name: getattr(request, name) for name in ("decision", "terms_hash", "reason")}
         decision = Decision(
-            **said,
             id=decision_id,
+            decision=request.decision,
+            terms_hash=request.terms_hash,
+            reason=request.reason,
             approver=actor.name,
             aliases=tuple(sorted(people.names_of(connection, actor.name) - {name_key(actor.name)})),
             identity_verified=actor.is_verified,
             at=self._record.clock.now(),
         )
-        after = lifecycle.with_decision(before, decision, self._register.rules(connection))
-        signal = DecideSignal(**said, approver=actor.name, receipt=decision_id)
-        return self._register.store(connection, before, after, request.decision, actor, signal)
+        return lifecycle.with_decision(before, decision, self._register.rules(connection))
+
+
+def _parsed(signal: SignalReceived) -> DecideSignal:
+    if signal.name != "decide":
+        raise MalformedSignal("The only signal that a person may send is decide.")
+    try:
+        return DecideSignal.model_validate_json(signal.payload)
+    except ValidationError as error:
+        raise MalformedSignal("; ".join(describe_errors(error.errors()))) from None
+    except NewerMessage:  # One of ours would have been held, so a person typed this version.
+        raise MalformedSignal("schema_version: there is no such version") from None
+
+
+def _signal_of(actor: Actor, request: DecisionRequest, receipt: str | None = None) -> DecideSignal:
+    return DecideSignal(
+        decision=request.decision,
+        terms_hash=request.terms_hash,
+        reason=request.reason,
+        approver=actor.name,
+        receipt=receipt,
+    )
 
 
 def _refusal(error: AdvisorError, received: str, *, is_signal: bool) -> Refusal:

@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.core.port import CoreBanking, NoAnswer
-from fd_advisor.adapters.store import customers
-from fd_advisor.adapters.store.customer_batches import find_deposits
-from fd_advisor.deposits.customer import Deposit
-from fd_advisor.deposits.interest import Terms, build_schedule
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.renewals import BookingReport, Progress, RenewalRef, StoredRenewal
 from fd_advisor.renewals import lifecycle
-from fd_advisor.renewals.booking import Booked, Booking, Refused
+from fd_advisor.renewals.booking import Booked, Refused
 from fd_advisor.renewals.renewal import Renewal, State
 from fd_advisor.services.actors import Actor, Permission
+from fd_advisor.services.renewals.new_deposits import is_taken, record_booking
 from fd_advisor.services.renewals.register import Register, existing
 
 
@@ -88,49 +85,9 @@ class Bookings:
             after = lifecycle.ended(before, State.FAILED, outcome.code, why)
             return self._register.store(connection, before, after, "booking_refused", actor)
         after = lifecycle.booked(before, outcome)
-        old = customers.deposit(connection, after.deposit_id, lock=True)
-        customers.set_status(connection, old.id, "renewed" if after.bookings else "closed")
-        for booking in after.bookings:
-            new = self._new_deposit(connection, old, after, booking)
-            # Some cores renew under the same number. One that an import has brought in stays.
-            (customers.replace_deposit if new.id == old.id else customers.add_deposit)(
-                connection, new
-            )
+        sources, now = self._register.sources(connection), self._record.clock.now()
+        record_booking(connection, after, sources, now)
         return self._register.store(connection, before, after, "book", actor)
-
-    def _new_deposit(
-        self, connection: Connection, old: Deposit, renewal: Renewal, booking: Booking
-    ) -> Deposit:
-        """It keeps the holders, mandate and nominee. Its proceeds are before any TDS."""
-        order = renewal.order or renewal.terms
-        holidays = self._register.sources(connection).catalog.bank.holidays
-        schedule = build_schedule(
-            Terms(
-                booking.principal,
-                order.currency,
-                booking.rate,
-                booking.value_date,
-                booking.tenure,
-                booking.payout,
-                renewal.terms.interest,
-                holidays,
-            )
-        )
-        return old.model_copy(
-            update={
-                "id": booking.reference,
-                "product": order.instruction.product,
-                "principal": booking.principal,
-                "rate": booking.rate,
-                "booked_on": booking.value_date,
-                "tenure": booking.tenure,
-                "payout": booking.payout,
-                "matures_on": schedule.matures,
-                "proceeds": schedule.maturity,
-                "payout_account": order.payout_account,
-                "status": "active",
-            }
-        )
 
     def _mark_unknown(self, ref: RenewalRef) -> None:
         with self._record.database.writing() as connection:
@@ -141,20 +98,8 @@ class Bookings:
 
 
 def _refuse_ids_in_use(connection: Connection, renewal: Renewal, references: Sequence[str]) -> None:
-    """A mistyped one would keep the new deposit off the record.
-
-    It may be the old deposit's own, or that of the new one if an import has brought it in.
-    """
+    """Staff can still correct a mistyped one."""
     ordered = (renewal.order or renewal.terms).instruction.deposits
-    on_record = find_deposits(connection, references, lock=False)
     for new, reference in zip(ordered, references, strict=False):
-        if (found := on_record.get(reference)) and reference != renewal.deposit_id:
-            is_the_new_one = (
-                found["customer_id"] == renewal.terms.holders[0]
-                and found["principal"] == new.principal
-                and found["booked_on"] >= renewal.matures_on
-            )
-            if not is_the_new_one:
-                raise InvalidInput(
-                    f"{reference} is already another deposit's id.", field="references"
-                )
+        if is_taken(connection, renewal, new, reference):
+            raise InvalidInput(f"{reference} is already another deposit's id.", field="references")

@@ -14,13 +14,12 @@ from fd_advisor.errors import AdvisorError
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.job_view import Job
 from fd_advisor.messages.renewals import ConsentGiven, RenewalRequest
-from fd_advisor.renewals.obstacles import obstacle_to_paying_out
 from fd_advisor.renewals.renewal import BEFORE_BOOKING
 from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor
 from fd_advisor.services.chats.wording import ADVICE_ONLY
-from fd_advisor.services.renewals.register import existing
-from fd_advisor.services.renewals.requests import NotBookable, Renewals
+from fd_advisor.services.renewals.register import existing, holders_of
+from fd_advisor.services.renewals.requests import NotBookable, Renewals, require_no_obstacle
 
 CHANNEL = "conversation"
 
@@ -62,7 +61,9 @@ class Confirmations:
             return evidence
         try:
             _refuse_in_a_chat(connection, job_id)
-            stated, confirmation = self._terms(connection, evidence.options[0], sources)
+            stated, confirmation = self._terms(
+                connection, jobs.customer_of(connection, job_id), evidence.options[0], sources
+            )
         except AdvisorError as refusal:
             stated, confirmation = consent.cannot_renew(refusal.message), None
         findings = (*evidence.findings, stated)
@@ -91,17 +92,17 @@ class Confirmations:
         return consent.renewal_started(renewal), renewal.id
 
     def _terms(
-        self, connection: Connection, option: Option, sources: Sources
+        self, connection: Connection, customer_id: str | None, option: Option, sources: Sources
     ) -> tuple[Finding, Confirmation]:
         self._requests.require_booking()
         if (instruction := option.instruction) is None:
             raise NotBookable(option.not_bookable_because or "")
         deposit = customers.deposit(connection, instruction.deposit_id)
-        if obstacle := obstacle_to_paying_out(instruction, deposit):
-            raise NotBookable(obstacle.message)
+        holders = holders_of(connection, deposit)
+        require_no_obstacle(instruction, deposit, holders, customer_id, sources.today)
         live = renewals.holding(connection, deposit.id, deposit.matures_on)
         if live and existing(connection, live).state not in BEFORE_BOOKING:
             raise NotBookable(f"It is too late to replace the deposit's renewal, {live}.")
-        terms = terms_of(instruction, deposit, sources.catalog.bank)
+        terms = terms_of(instruction, deposit, holders[0], sources)
         confirmation = Confirmation(option_id=option.id, terms_hash=hash_of(terms), replaces=live)
         return consent.terms_to_confirm(terms, live), confirmation

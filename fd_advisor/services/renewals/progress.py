@@ -1,25 +1,27 @@
 """The steps that the Renewal workflow takes up to booking. Each first checks that it is due."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.core.port import CoreBanking
+from fd_advisor.adapters.core.port import CoreBanking, NoAnswer
 from fd_advisor.adapters.store import customers
-from fd_advisor.advice.pricing.renewal import ProceedsTooSmall, repriced
 from fd_advisor.advice.sources.catalog import NoRateCard
 from fd_advisor.deposits.customer import Deposit
-from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.renewals import Progress, RenewalRef
 from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.booking import BookingOrder, Lodging
 from fd_advisor.renewals.lifecycle import Task, changed
-from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_paying_out
-from fd_advisor.renewals.renewal import Reason, Renewal, State
+from fd_advisor.renewals.obstacles import obstacle_to
+from fd_advisor.renewals.renewal import Reason, Renewal, Stall, State
 from fd_advisor.renewals.terms import how_worse
+from fd_advisor.services.renewals.estimates import update_estimate
+from fd_advisor.services.renewals.fresh_look import term_agreed, terms_now
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
+from fd_advisor.services.renewals.review import reviewed
 
 
 class RenewalProgress:
@@ -29,7 +31,16 @@ class RenewalProgress:
         self._core = core
 
     def read(self, ref: RenewalRef) -> Progress:
-        return self._register.progress(self._current(ref))
+        """Where it stands, once it has been reviewed against the cards and the record."""
+        with self._record.database.reading() as connection:
+            renewal = existing(connection, ref.renewal_id)
+            is_outdated = self._reviewed(connection, renewal) != renewal
+        if is_outdated:
+            with self._record.database.writing() as connection:
+                renewal = existing(connection, ref.renewal_id, lock=True)
+                if (after := self._reviewed(connection, renewal)) != renewal:
+                    renewal = self._register.store(connection, renewal, after, "review")
+        return self._register.progress(renewal)
 
     def remind(self, ref: RenewalRef) -> Progress:
         return self._step(ref, "remind", partial(self._chase, "remind", {"remind_at": None}))
@@ -57,13 +68,15 @@ class RenewalProgress:
             hold_until=renewal.matures_on + grace,
         )
         # A refusal is not the end: within grace, the booking replaces the core's own renewal.
-        lodged = "refused" if self._core.lodge(lodging) else "yes"
+        with self._noting_a_stall(ref, "lodge"):
+            lodged = "refused" if self._core.lodge(lodging) else "yes"
         return self._step(ref, "lodge", lambda _, renewal: changed(renewal, lodged=lodged))
 
     def withdraw(self, ref: RenewalRef) -> Progress:
         renewal = self._current(ref)
         if self._is_due(renewal, "withdraw"):
-            self._core.withdraw(renewal.deposit_id, renewal.id)
+            with self._noting_a_stall(ref, "withdraw"):
+                self._core.withdraw(renewal.deposit_id, renewal.id)
         return self._step(ref, "withdraw", lambda _, renewal: changed(renewal, lodged="withdrawn"))
 
     def reprice(self, ref: RenewalRef) -> Progress:
@@ -71,49 +84,74 @@ class RenewalProgress:
         renewal = self._current(ref)
         if not self._is_due(renewal, "reprice"):
             return self._register.progress(renewal)
-        with self._record.database.reading() as connection:
+        with self._record.database.writing() as connection:
+            update_estimate(connection, renewal.deposit_id, self._register.sources(connection))
             on_record = customers.deposit(connection, renewal.deposit_id)
+        with self._noting_a_stall(ref, "reprice"):
+            deposit = on_record if on_record.status == "missing" else self._read_core(on_record)
+            return self._step(ref, "reprice", partial(self._at_maturity, deposit))
+
+    def _reviewed(self, connection: Connection, renewal: Renewal) -> Renewal:
+        sources, now = self._register.sources(connection), self._record.clock.now()
+        return reviewed(connection, renewal, sources, now)
+
+    def _read_core(self, on_record: Deposit) -> Deposit:
         in_core = self._core.read(on_record)
         # A lien or a freeze counts wherever it is recorded.
         restrictions = {
             name: getattr(in_core, name) or getattr(on_record, name)
             for name in ("pledged", "frozen")
         }
-        deposit = in_core.model_copy(update=restrictions)
-        return self._step(ref, "reprice", partial(self._at_maturity, deposit))
+        return in_core.model_copy(update=restrictions)
 
     def _at_maturity(self, deposit: Deposit, connection: Connection, renewal: Renewal) -> Renewal:
         sources, now = self._register.sources(connection), self._record.clock.now()
         bank, method = sources.catalog.bank, self._core.method
-        if deposit.status == "active" and deposit.matures_on > sources.today:
-            return changed(renewal, book_at=start_of_maturity(deposit, sources))
-        in_grace = bank.is_within_grace(deposit.matures_on, sources.today)
-        # The ledger never renews on its own, so there is nothing of its own to replace.
-        if deposit.status == "renewed" and in_grace and method != "ledger":
-            deposit = deposit.model_copy(update={"status": "active"})
-
-        holders = holders_of(connection, deposit)
-        if obstacle := obstacle_to(deposit, holders):
-            return _failed(renewal, obstacle)
-        try:
-            terms = repriced(renewal.terms.instruction, deposit, holders[0], sources)
-        except (InvalidInput, NoRateCard, ProceedsTooSmall) as error:
-            return _failed(renewal, Reason(code=error.code, message=error.message))
-        if obstacle := obstacle_to_paying_out(terms.instruction, deposit):
-            return _failed(renewal, obstacle)
-
-        renewal = changed(renewal, amount=deposit.proceeds)
-        if why := how_worse(renewal.terms, terms):
-            return lifecycle.on_new_terms(renewal, terms, why, bank.renewals, now)
+        # The ledger can undo a new term in its own row, but not a deposit under another id.
+        if method == "ledger" and deposit.status == "renewed" and (why := obstacle_to(deposit, ())):
+            return _failed(renewal, why)
+        term = term_agreed(renewal, deposit, sources)
+        if isinstance(term, Reason):
+            return _failed(renewal, term)
+        if term.status == "active" and term.matures_on > sources.today:
+            return changed(renewal, book_at=start_of_maturity(term, sources))
+        terms = terms_now(renewal, term, holders_of(connection, deposit), sources)
+        if isinstance(terms, Reason):
+            if terms.code == "no_rate_card":  # The bank's to mend, so the instruction waits.
+                raise NoRateCard(terms.message)
+            return _failed(renewal, terms)
+        if changes := how_worse(renewal.terms, terms):
+            return lifecycle.on_new_terms(renewal, terms, changes, bank.renewals, now)
+        renewal = changed(renewal, amount=terms.proceeds, reason=None)
         renewal = lifecycle.moved_on(renewal, bank.renewals, now)
         if renewal.state is not State.SCHEDULED:
             return renewal
         order = BookingOrder(
             renewal_id=renewal.id,
-            replace_auto_renewal=in_grace,
+            replace_auto_renewal=bank.is_within_grace(term.matures_on, sources.today),
             **{name: value for name, value in terms if name in BookingOrder.model_fields},
         )
         return changed(renewal, state=State.BOOKING, order=order, booked_through=method)
+
+    @contextmanager
+    def _noting_a_stall(self, ref: RenewalRef, task: Task) -> Iterator[None]:
+        try:
+            yield
+        except (NoAnswer, NoRateCard) as error:
+            self._step(ref, task, partial(self._stalled, str(error)), "stall")
+            raise
+
+    def _stalled(self, cause: str, connection: Connection, renewal: Renewal) -> Renewal:
+        """No order has gone out, so one that has outlasted the days of grace can safely end."""
+        now = self._record.clock.now()
+        if renewal.stall is None:
+            return changed(renewal, stall=Stall(since=now, cause=cause))
+        grace = timedelta(self._register.sources(connection).catalog.bank.grace_days or 1)
+        waited = now - max(renewal.stall.since, renewal.book_at)
+        if renewal.state is State.SCHEDULED and waited > grace:
+            why = f"The bank could not book it in time. {cause}"
+            return _failed(renewal, Reason(code="not_booked_in_time", message=why))
+        return renewal
 
     def _chase(
         self, task: Task, done: Mapping[str, object], connection: Connection, renewal: Renewal

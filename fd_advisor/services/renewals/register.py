@@ -11,7 +11,7 @@ from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.errors import NotFound
 from fd_advisor.messages.events import Errand, EventType
 from fd_advisor.messages.renewals import DecideSignal, Progress, StoredRenewal
-from fd_advisor.renewals.lifecycle import next_task
+from fd_advisor.renewals.lifecycle import Task, changed, next_task
 from fd_advisor.renewals.renewal import Renewal, State
 from fd_advisor.renewals.rules import RenewalRules
 from fd_advisor.services.actors import Actor
@@ -63,10 +63,17 @@ class Register:
         step: str,
         actor: Actor | None = None,
         decision: DecideSignal | None = None,
+        *,
+        wake: bool = True,
     ) -> Renewal:
         """The caller holds the renewal's lock. With no actor, the workflow itself is acting."""
-        task = next_task(after, self.record.clock.now())
-        (renewals.save if before else renewals.add)(connection, after, task[1] if task else None)
+        now = self.record.clock.now()
+        task = next_task(after, now)
+        if before and before.stall and _step_due(before, now) != _step_due(after, now):
+            after = changed(after, stall=None)
+        (renewals.save if before else renewals.add)(
+            connection, after, task[1] if task else None, _due_since(after, now)
+        )
         self.record.audit.append(
             connection,
             after.id,
@@ -76,11 +83,12 @@ class Register:
             actor=actor.audited_as if actor else SYSTEM,
             versions=self.library.pins_now(connection),
         )
-        if before is None or _standing(before) != _standing(after):
+        has_moved = before is None or _standing(before) != _standing(after)
+        if has_moved or (before and (before.reason, before.stall) != (after.reason, after.stall)):
             self.announce(connection, "renewal.changed", after, step)
-            if after.state is State.AWAITING_APPROVAL:
-                self.announce(connection, "approval.needed", after, step)
-        if actor and actor.is_verified:
+        if has_moved and after.state is State.AWAITING_APPROVAL:
+            self.announce(connection, "approval.needed", after, step)
+        if actor and wake:
             errand = Errand(workflow="renewal", subject_id=after.id, decision=decision)
             self.record.outbox.send(connection, errand)
         return after
@@ -104,6 +112,7 @@ class Register:
             terms_hash=renewal.terms_hash,
             deadline=renewal.wait.expires_at.isoformat() if renewal.wait else None,
             outcome_unknown=renewal.outcome_unknown_since is not None,
+            stalled=renewal.stall is not None,
             reason=renewal.reason.model_dump() if renewal.reason else None,
         )
 
@@ -118,8 +127,21 @@ class Register:
         )
 
 
+def _step_due(renewal: Renewal, now: datetime) -> Task | None:
+    task = next_task(renewal, now)
+    return task[0] if task and task[1] <= now else None
+
+
+def _due_since(renewal: Renewal, now: datetime) -> datetime | None:
+    """From when its next step counts as late, be it the workflow's or the staff's."""
+    if renewal.stall:
+        return renewal.stall.since
+    if task := next_task(renewal, now):
+        return max(task[1], now)
+    return now if renewal.state is State.BOOKING else None
+
+
 def _standing(renewal: Renewal) -> tuple[object, ...]:
-    """All that the bank's other systems are told about."""
     return (
         renewal.state,
         renewal.terms_hash,

@@ -1,14 +1,15 @@
 """What a customer can do: accept an option, agree to changed terms, replace or cancel."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date
 
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import customers, renewals
 from fd_advisor.advice.answer import Answer
 from fd_advisor.advice.pricing.renewal import terms_of
-from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.errors import Conflict, InvalidInput
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.renewals import (
@@ -21,14 +22,15 @@ from fd_advisor.messages.renewals import (
 )
 from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.instruction import Instruction, instruction_for
-from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_paying_out
-from fd_advisor.renewals.renewal import Consent, Renewal, State
+from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_consent, obstacle_to_paying_out
+from fd_advisor.renewals.renewal import Consent, Reason, Renewal, State
 from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.jobs import existing_job, visible_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
+from fd_advisor.services.renewals.review import reviewed, terms_on_record
 from fd_advisor.services.renewals.staleness import changes_since, pins_of
 
 
@@ -80,6 +82,7 @@ class Renewals:
         def consent(connection: Connection) -> Renewal:
             before = existing(connection, renewal_id, actor, lock=True)
             holder = actor.acting_for(request.customer_id) or before.customer_id
+            self._require_consent_possible(connection, before, holder)
             job = existing_job(connection, before.job_id)
             given = self._consent(actor, holder, request.consent, request.terms_hash, job)
             after = lifecycle.with_consent(before, given, self._register.rules(connection))
@@ -154,19 +157,13 @@ class Renewals:
         if job.customer_id not in deposit.holders:
             raise NotBookable("The customer no longer holds that deposit.")
         instruction = advised or instruction_for(deposit, deposit.product, deposit.matures_on, ())
-        if obstacle := obstacle_to(deposit, holders) or obstacle_to_paying_out(
-            instruction, deposit
-        ):
-            raise NotBookable(obstacle.message)
+        require_no_obstacle(instruction, deposit, holders, job.customer_id, now.today)
         if now.today > answer.valid_until:
             raise StaleAdvice(f"The advice was valid until {answer.valid_until}. Ask again.")
 
         then = self._register.library.sources(connection, pins_of(connection, job.id))
-        terms = terms_of(instruction, deposit, then.catalog.bank)
-        changes = changes_since(answer, terms, deposit, holders[0], now)
-        if advised and advised.on != then.catalog.bank.renewal_date(deposit.matures_on, then.today):
-            changes.append("The deposit's maturity date has changed.")
-        if changes:
+        terms = terms_of(instruction, deposit, holders[0], then)
+        if changes := changes_since(answer, terms, deposit, holders[0], then, now):
             raise StaleAdvice(f"The advice no longer holds. {' '.join(changes)} Ask again.")
         return OfferedTerms(terms=terms, terms_hash=hash_of(terms)), deposit
 
@@ -212,6 +209,24 @@ class Renewals:
         renewal = lifecycle.with_consent(lifecycle.moved_on(blank, rules, now), consent, rules)
         return self._register.store(connection, None, renewal, "submit", actor)
 
+    def _require_consent_possible(
+        self, connection: Connection, renewal: Renewal, holder: str
+    ) -> None:
+        """Its workflow may not yet have reviewed it against the latest card or import."""
+        if renewal.state is not State.AWAITING_CONSENT:
+            return
+        deposit = customers.deposit(connection, renewal.deposit_id)
+        sources, now = self._register.sources(connection), self._record.clock.now()
+        found = obstacle_to_consent(
+            deposit, holders_of(connection, deposit), holder, sources.today
+        ) or terms_on_record(connection, renewal, sources, now)
+        if isinstance(found, Reason):
+            raise NotBookable(found.message)
+        if reviewed(connection, renewal, sources, now).terms_hash != renewal.terms_hash:
+            raise lifecycle.TermsChanged(
+                "These terms no longer hold. Read the renewal again.", field="terms_hash"
+            )
+
     def _change(
         self,
         actor: Actor,
@@ -242,6 +257,21 @@ class Renewals:
             recorded_by=actor.name,
             at=self._record.clock.now(),
         )
+
+
+def require_no_obstacle(
+    instruction: Instruction,
+    deposit: Deposit,
+    holders: Sequence[Customer],
+    customer_id: str | None,
+    today: date,
+) -> None:
+    if obstacle := (
+        obstacle_to(deposit, holders)
+        or obstacle_to_consent(deposit, holders, customer_id, today)
+        or obstacle_to_paying_out(instruction, deposit)
+    ):
+        raise NotBookable(obstacle.message)
 
 
 def _instruction_in(answer: Answer, option_id: str) -> Instruction | None:

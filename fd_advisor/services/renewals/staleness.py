@@ -19,18 +19,27 @@ def pins_of(connection: Connection, job_id: str) -> Pins:
 
 
 def changes_since(
-    answer: Answer, terms: RenewalTerms, deposit: Deposit, first_holder: Customer, now: Sources
+    answer: Answer,
+    terms: RenewalTerms,
+    deposit: Deposit,
+    first_holder: Customer,
+    then: Sources,
+    now: Sources,
 ) -> list[str]:
     """Only those that make the advice unfit to accept."""
-    try:
-        changes = how_worse(terms, repriced(terms.instruction, deposit, first_holder, now))
-    except AdvisorError as error:
-        changes = [error.message]
-    if terms.proceeds != deposit.proceeds:
+    # Paying out is not priced, so what the customer saw of the deposit is in the other options.
+    shown = next(filter(None, (each.instruction for each in answer.options)), None)
+    changes = []
+    if shown and shown.proceeds != deposit.proceeds:
         changes.append("The deposit's amount has changed.")
+    if shown and shown.on != then.catalog.bank.renewal_date(deposit.matures_on, then.today):
+        changes.append("The deposit's maturity date has changed.")
     if used_a_withdrawn_card(answer, now):
         changes.append("Its rate card has been withdrawn.")
-    return changes
+    try:
+        return changes + how_worse(terms, repriced(terms.instruction, deposit, first_holder, now))
+    except AdvisorError as error:
+        return [*changes, error.message]
 
 
 def used_a_withdrawn_card(answer: Answer, now: Sources) -> bool:

@@ -20,6 +20,10 @@ def upgrade() -> None:
     op.add_column("renewals", sa.Column("due_since", _INSTANT, nullable=True))
     op.create_index(op.f("ix_renewals_due_since"), "renewals", ["due_since"])
     op.execute("UPDATE renewals SET due_since = due_at")
+    op.execute(
+        "UPDATE renewals SET due_since = (SELECT max(a.at) FROM audit_entries a "
+        "WHERE a.case_id = renewals.id) WHERE state = 'booking' AND due_at IS NULL"
+    )
 
 
 def _add_person_aliases() -> None:

@@ -1,0 +1,93 @@
+"""The bookings that a back-dated card contradicts, and those made on a withdrawn one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+
+from sqlalchemy import Connection
+
+from fd_advisor.adapters.store import renewals
+from fd_advisor.advice.pricing.renewal import card_rate
+from fd_advisor.advice.sources.catalog import Sources, in_force
+from fd_advisor.errors import AdvisorError
+from fd_advisor.messages.advisory import Pins
+from fd_advisor.messages.catalog import BookingOnCard, Document, DocumentVersion
+from fd_advisor.renewals.booking import BookingOrder
+from fd_advisor.renewals.instruction import NewDeposit
+from fd_advisor.renewals.renewal import Renewal
+from fd_advisor.services.customers import existing_holdings
+from fd_advisor.services.library import Library
+from fd_advisor.services.proposals import with_documents
+
+
+def contradicted_by(
+    connection: Connection, documents: Sequence[Document], now: Sources
+) -> tuple[BookingOnCard, ...]:
+    """Those for which one of these cards would be in force, at another rate."""
+    changed = replace(now, catalog=with_documents(now.catalog, documents))
+    found: list[BookingOnCard] = []
+    for product in sorted({each.name for each in documents if each.kind == "rate_card"}):
+        cards = [each for each in documents if (each.kind, each.name) == ("rate_card", product)]
+        since = min(each.effective_from for each in cards)
+        for renewal, order, _ in _orders(connection, product, since):
+            before, after = (
+                in_force(each.catalog.cards, product, order.instruction.on)
+                for each in (now, changed)
+            )
+            if after is not before:
+                lines = _lines(connection, renewal, order, changed)
+                found += (each for each in lines if each.card_rate != each.rate)
+    return tuple(found)
+
+
+def booked_on(
+    connection: Connection, library: Library, card: DocumentVersion
+) -> tuple[BookingOnCard, ...]:
+    now = library.sources_now(connection)
+    found: list[BookingOnCard] = []
+    for renewal, order, pins in _orders(connection, card.name, card.effective_from):
+        then = library.at(connection, pins.catalog_revision).catalog
+        used = in_force(then.cards, card.name, order.instruction.on)
+        if used and used.version == card.version:
+            found += _lines(connection, renewal, order, now)
+    return tuple(found)
+
+
+def _orders(
+    connection: Connection, product: str, since: date
+) -> Iterator[tuple[Renewal, BookingOrder, Pins]]:
+    # An order is never dated after the day on which it was fixed, in whatever time zone.
+    earliest = datetime.combine(max(since, date(1900, 1, 2)), time(), UTC) - timedelta(1)
+    for renewal, versions in renewals.priced_since(connection, earliest):
+        if renewal.order and renewal.order.instruction.product == product:
+            yield renewal, renewal.order, Pins.model_validate_json(versions)
+
+
+def _lines(
+    connection: Connection, renewal: Renewal, order: BookingOrder, sources: Sources
+) -> Iterator[BookingOnCard]:
+    instruction, holder = (
+        order.instruction,
+        existing_holdings(connection, order.holders[0]).customer,
+    )
+
+    def on_card(new: NewDeposit) -> Decimal | None:
+        try:
+            product = sources.catalog.bank.product(instruction.product)
+            return card_rate(new, new.principal, product, holder, instruction.on, sources)
+        except AdvisorError:
+            return None
+
+    for place, new in enumerate(instruction.deposits):
+        yield BookingOnCard(
+            renewal_id=renewal.id,
+            customer_id=order.holders[0],
+            reference=renewal.bookings[place].reference if renewal.bookings else None,
+            currency=order.currency,
+            principal=new.principal,
+            tenure=new.tenure,
+            value_date=instruction.on,
+            rate=new.rate,
+            card_rate=on_card(new),
+        )

@@ -1,0 +1,61 @@
+"""A waiting renewal, checked against a change to the cards, the bank file or the record."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from fd_advisor.adapters.store import customers
+from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.renewals import lifecycle
+from fd_advisor.renewals.renewal import BEFORE_BOOKING, Reason, Renewal, State
+from fd_advisor.renewals.terms import RenewalTerms, how_worse, rate_changes
+from fd_advisor.services.jobs import existing_job
+from fd_advisor.services.renewals.fresh_look import term_agreed, terms_now
+from fd_advisor.services.renewals.register import holders_of
+from fd_advisor.services.renewals.staleness import used_a_withdrawn_card
+
+
+def reviewed(connection: Connection, renewal: Renewal, sources: Sources, now: datetime) -> Renewal:
+    """With new terms if consent is being asked on outdated ones, or else with any warning."""
+    is_due = renewal.state is State.SCHEDULED and now >= renewal.book_at
+    if renewal.state not in BEFORE_BOOKING or is_due:
+        return renewal
+    found = terms_on_record(connection, renewal, sources, now)
+    if isinstance(found, Reason):
+        return lifecycle.with_warning(renewal, [found.message])
+    why = how_worse(renewal.terms, found)
+    if renewal.state is State.AWAITING_CONSENT:
+        if not why and _follows_the_card(connection, renewal, sources):
+            why = rate_changes(renewal.terms, found)
+        if why:
+            return lifecycle.on_new_terms(renewal, found, why, sources.catalog.bank.renewals, now)
+    return lifecycle.with_warning(renewal, why)
+
+
+def terms_on_record(
+    connection: Connection, renewal: Renewal, sources: Sources, now: datetime
+) -> RenewalTerms | Reason:
+    """What it would come to by the record, without asking the core."""
+    deposit = customers.deposit(connection, renewal.deposit_id)
+    term = term_agreed(renewal, deposit, sources)
+    may_be_from_core = renewal.terms.revision > 1 and now >= renewal.book_at
+    if isinstance(term, Deposit) and may_be_from_core:
+        term = _with_figures_of(renewal.terms, term)
+    return terms_now(renewal, term, holders_of(connection, deposit), sources)
+
+
+def _with_figures_of(terms: RenewalTerms, deposit: Deposit) -> Deposit:
+    """Terms made at maturity have the core's figures, which the record may still lack."""
+    figures = {"proceeds": terms.proceeds, "payout_account": terms.payout_account}
+    if terms.instruction.kind == "renew_principal":
+        figures["principal"] = terms.instruction.deposits[0].principal
+    return deposit.model_copy(update=figures)
+
+
+def _follows_the_card(connection: Connection, renewal: Renewal, sources: Sources) -> bool:
+    """A higher rate is no reason to void one holder's consent, unless its card was wrong."""
+    if all(each.terms_hash != renewal.terms_hash for each in renewal.consents):
+        return True
+    answer = existing_job(connection, renewal.job_id).answer
+    return answer is not None and used_a_withdrawn_card(answer, sources)

@@ -1,0 +1,170 @@
+"""A decision sent straight to Temporal, as from its UI."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from temporalio.api.common.v1 import Payload
+from temporalio.api.sdk.v1 import WorkflowMetadata
+from temporalio.common import RawValue
+
+from fd_advisor.demo.loader import TIME_ZONE, demo_bank
+from fd_advisor.messages.renewals import SignalReceived
+from fd_advisor.services.actors import OPERATOR
+from runtime.wiring import open_services
+from tests.console.staff import signed_in
+from tests.support.renewing import Desk, problem
+from tests.support.waiting import eventually
+
+
+def signal_for(renewal, **fields):
+    return {
+        "decision": "approve",
+        "terms_hash": renewal["terms_hash"],
+        "approver": "First Approver",
+        **fields,
+    }
+
+
+def refusals(desk, renewal, count):
+    def audited():
+        entries = [entry for entry in desk.audit(renewal) if entry["step"] == "refuse_signal"]
+        return len(entries) >= count and [entry["output"]["code"] for entry in entries]
+
+    return eventually(audited)
+
+
+def signed(desk, renewal, by=None, **fields):
+    body = {"decision": "approve", "terms_hash": renewal["terms_hash"], **fields}
+    return (by or desk.approver).post(f"/v1/renewals/{renewal['id']}/decision/proof", json=body)
+
+
+def details_of(desk, renewal):
+    workflow_id = f"renewal-{renewal['id']}"
+    eventually(lambda: desk.bank.workflows(f"WorkflowId='{workflow_id}'"))
+    handle = desk.bank.workflow(workflow_id)
+    query = handle.query("__temporal_workflow_metadata", result_type=WorkflowMetadata)
+    return desk.bank.background.run(query).current_details
+
+
+def test_a_direct_signal_is_refused_unless_the_deployment_opts_in(shared):
+    renewal = shared.renew(shared.new_customer())
+    shared.signal(renewal, signal_for(renewal))
+    shared.signal(renewal, signal_for(renewal, receipt="DE-FORGED"))
+    assert refusals(shared, renewal, 2) == ["direct_signals_off"] * 2
+    assert shared.now(renewal) == renewal
+
+
+def test_direct_signals_pass_the_same_checks_and_are_audited_as_unverified(connected, core):
+    desk = Desk(connected(direct_signals=True).start())
+    renewal = desk.renew()
+    desk.signal(renewal)
+    desk.signal(renewal, "approve")
+    desk.signal(renewal, RawValue(Payload(data=b"\xff\x00")))
+    desk.signal(renewal, signal_for(renewal, decision="maybe"))
+    desk.signal(renewal, signal_for(renewal), name="approve")
+    desk.signal(renewal, signal_for(renewal, terms_hash="0" * 64))
+    desk.bank.api("approver", "test app")
+    desk.signal(renewal, signal_for(renewal, approver="test app"))
+    desk.signal(renewal, signal_for(renewal, decision="reject"))
+    assert refusals(desk, renewal, 8) == [
+        *["malformed_signal"] * 5,
+        "terms_changed",
+        "own_submission",
+        "invalid_input",
+    ]
+    assert desk.now(renewal) == renewal
+
+    desk.signal(renewal, signal_for(renewal))
+    (decision,) = desk.reaches(renewal, "booked")["decisions"]
+    assert decision["identity_verified"] is False
+    assert "First Approver (identity-unverified)" in [
+        entry["actor"] for entry in desk.audit(renewal)
+    ]
+    assert len(core.bookings) == 1
+
+
+def test_a_bare_name_must_be_that_of_a_live_approvers_key(connected, core):
+    desk = Desk(connected(direct_signals=True).start())
+    renewal, keys = desk.renew(), desk.bank.services.keys
+    desk.bank.api("admin", "An Admin")
+    desk.bank.api("approver", "Has Left")
+    keys.revoke(OPERATOR, keys.all(OPERATOR)[-1].id)
+    for name in ("...", "Nobody", "An Admin", "Has Left"):
+        desk.signal(renewal, signal_for(renewal, approver=name))
+    assert refusals(desk, renewal, 4) == ["unknown_approver"] * 4
+    assert (desk.now(renewal), core.bookings) == (renewal, [])
+
+
+@pytest.mark.parametrize(
+    ("bank_name", "state"), [("Imaginary Bank (demo)", "scheduled"), ("Ours", "awaiting_approval")]
+)
+def test_the_embedded_stack_takes_a_bare_name_only_for_the_demo_bank(deploy, bank_name, state):
+    desk = Desk(deploy().start())
+    renewal = desk.renew("C-1001")
+    with open_services(desk.bank.settings, embedded=True) as up:
+        bundle = demo_bank(up.record.clock.today(TIME_ZONE))
+        renamed = replace(bundle, bank=bundle.bank.model_copy(update={"name": bank_name}))
+        up.publishing.apply_bank(OPERATOR, renamed)
+        payload = json.dumps(signal_for(renewal))
+        signal = SignalReceived(renewal_id=renewal["id"], key="1", name="decide", payload=payload)
+        assert up.approvals.receive(signal).state == state
+
+
+def test_a_signed_signal_counts_as_verified_where_bare_names_do_not(desk, core, cli, monkeypatch):
+    renewal = desk.renew()
+    monkeypatch.setenv("FD_ADVISOR_URL", desk.bank.url)
+    monkeypatch.setenv("FD_ADVISOR_API_KEY", desk.approver.headers["Authorization"].split()[1])
+    hint = eventually(lambda: "approvals sign" in (text := details_of(desk, renewal)) and text)
+    printed = cli(*hint.partition("fd-advisor ")[2].split())
+    assert desk.now(renewal) == renewal
+
+    desk.signal(renewal, printed.json)
+    (decision,) = desk.reaches(renewal, "booked")["decisions"]
+    assert (decision["approver"], decision["identity_verified"]) == ("First Approver", True)
+    assert [each["actor"] for each in desk.audit(renewal)][1] == "First Approver"
+    assert len(core.bookings) == 1
+
+
+def test_a_proof_is_good_for_one_decision_on_one_renewal_and_not_for_long(desk, core, time):
+    renewal, other = desk.renew(), desk.renew("C-1001")
+    signal = signed(desk, renewal, decision="reject", reason="No").json()["signal"]
+    expiry, signature = signal["proof"].split(".")
+    altered = [
+        {"decision": "approve"},
+        {"approver": "Second Approver"},
+        {"terms_hash": "0" * 64},
+        {"reason": "Another reason"},
+        {"proof": f"{int(expiry) + 3600}.{signature}"},
+        {"proof": "\u00e9"},
+    ]
+    for change in altered:
+        desk.signal(renewal, signal | change)
+    desk.signal(other, signal | {"terms_hash": other["terms_hash"]})
+    assert refusals(desk, renewal, 6) + refusals(desk, other, 1) == ["bad_proof"] * 7
+
+    time.skip(minutes=11)
+    desk.signal(renewal, signal)
+    assert refusals(desk, renewal, 7)[-1] == "proof_expired"
+    assert desk.now(renewal) == renewal
+
+
+def test_only_a_decision_that_would_count_is_signed(shared):
+    renewal = shared.renew(shared.new_customer())
+    maker = shared.bank.api("approver", "test app")
+    assert problem(signed(shared, renewal, by=shared.app)) == (403, "forbidden")
+    assert problem(signed(shared, renewal, by=maker)) == (403, "own_submission")
+    assert problem(signed(shared, renewal, terms_hash="old")) == (409, "terms_changed")
+
+
+def test_a_refused_signal_shows_in_the_workflows_details_and_the_console(shared):
+    renewal = shared.renew(shared.new_customer())
+    shared.signal(renewal, signal_for(renewal) | {"\n# [link](x)": 1})
+    details = eventually(lambda: "refused" in (text := details_of(shared, renewal)) and text)
+    assert details.splitlines()[-1].startswith("    malformed_signal: # [link](x)")
+
+    shared.signal(renewal, signal_for(renewal))
+    eventually(lambda: "A name alone proves nothing" in details_of(shared, renewal))
+    page = signed_in(shared.bank, "approver").open(f"/renewals/{renewal['id']}")
+    assert page.texts("#refused-signals b") == ["Direct signals off", "Malformed signal"]
+    assert page.text("#refused-signals p").startswith("A name alone proves nothing.")
