@@ -75,7 +75,7 @@ class Models:
         return None
 
     async def write(self, evidence: Evidence) -> Draft | None:
-        """A draft that has passed the check on its text."""
+        """A selection of the evidence's passages that has passed the check."""
         plan, refused = self._plan, None
         is_simple = self._language == "english" and len(evidence.options) <= _MOST_SIMPLE_OPTIONS
         order = [plan.fast if is_simple else plan.strong, *[plan.strong] * _REWRITES]
@@ -86,10 +86,9 @@ class Models:
                 model=model,
                 number=number,
                 evidence=evidence,
-                language=self._language,
                 refused=refused,
             )
-            wrote = await self._call(ModelActivities.write_with_model, turn, "Word the answer")
+            wrote = await self._call(ModelActivities.write_with_model, turn, "Arrange the answer")
             if isinstance(wrote, _Miss) or wrote.draft is None:
                 miss = wrote if isinstance(wrote, _Miss) else _Miss(str(wrote.failure))
                 # Only a refused draft gives a model anything new to go on.
@@ -114,7 +113,7 @@ class Models:
             evidence=turn.evidence,
             draft=draft,
         )
-        judged = await quick_step(Do.check_draft, step, "Check the model's wording")
+        judged = await quick_step(Do.check_draft, step, "Check the model's selection")
         if judged.refused:
             self._enter(Phase.WRITING)
         return judged.refused
@@ -145,19 +144,18 @@ class Models:
             self._left -= workflow.now() - started
 
     async def _fall_back(self, work: models.Work, turn: models.Turn, miss: _Miss, to: str) -> None:
-        if miss.is_outage:
-            self._resting.add(turn.model)
+        out_of_action = {turn.model} if miss.is_outage else set()
         if miss.reason == _NO_WORKER:
-            self._resting |= {self._plan.fast, self._plan.strong}
+            out_of_action = {self._plan.fast, self._plan.strong}
+        self._resting |= out_of_action
         step = models.RecordFallback(
             job_id=self._job_id,
             pins=self._pins,
             work=work,
             number=turn.number,
             fallback=models.Fallback(model=turn.model, reason=miss.reason, to=to),
-            out_of_action=tuple(sorted(self._resting - set(self._plan.resting)))
-            if miss.is_outage
-            else (),
+            # This job has no time to wait again, but one slow request says little of the next.
+            out_of_action=() if miss.reason == models.TIMEOUT else tuple(sorted(out_of_action)),
             retry_after=miss.retry_after,
         )
         await quick_step(Do.record_fallback, step, f"Fall back to {to}: {miss.reason}")
@@ -174,6 +172,9 @@ def _miss_of(cause: BaseException | None) -> _Miss:
     if isinstance(cause, ApplicationError) and cause.type == models.MODEL_FAILED:
         reason, wait = cause.message, cause.details[0]
     elif isinstance(cause, TimeoutError):
-        reasons = {TimeoutType.SCHEDULE_TO_START: _NO_WORKER, TimeoutType.START_TO_CLOSE: "timeout"}
+        reasons = {
+            TimeoutType.SCHEDULE_TO_START: _NO_WORKER,
+            TimeoutType.START_TO_CLOSE: models.TIMEOUT,
+        }
         reason = reasons.get(cause.type or TimeoutType.SCHEDULE_TO_CLOSE, "out_of_time")
     return _Miss(reason, is_outage=reason not in _ABOUT_ONE_REQUEST, retry_after=wait)

@@ -1,4 +1,4 @@
-"""All that an answer may say. A writer arranges references to it, and writes no figure itself."""
+"""All that an answer may say. A writer selects and orders its sentences, and adds none."""
 
 from datetime import date
 

@@ -1,15 +1,16 @@
 """What the steps that involve a model take, return and audit."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.question import Reading
 from fd_advisor.advice.reading.proposal import Language
-from fd_advisor.advice.writing.draft import Draft
+from fd_advisor.advice.writing.draft import Draft, without_prose
 from fd_advisor.messages.advisory import Step
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 
 MODEL_FAILED = "model_failed"
+TIMEOUT = "timeout"
 
 Work = Literal["read", "write"]
 
@@ -31,27 +32,41 @@ class ModelRead(Message):
 
 
 class RefusedDraft(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
     draft: Draft
     problems: tuple[str, ...]
 
 
 class WriteWithModel(Turn):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: lambda old: {name: old[name] for name in old.keys() - {"language"}}}
+
     evidence: Evidence
-    language: Language
     refused: RefusedDraft | None
 
 
 class ModelWrote(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
     draft: Draft | None
     failure: str | None = None
 
 
 class CheckDraft(Turn):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
     evidence: Evidence
     draft: Draft
 
 
 class DraftJudged(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     refused: RefusedDraft | None
 
 

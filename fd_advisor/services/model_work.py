@@ -1,12 +1,14 @@
 """The steps of a job that call a model. Each call is audited, and none of its text."""
 
+from collections import Counter
+
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.claude import prompts
 from fd_advisor.adapters.claude.client import Claude, ModelFailed, Prompt, Reply, Shape
 from fd_advisor.adapters.store import jobs
 from fd_advisor.advice.reading.model_reading import Enquiry, NotTraceable, traced_reading
-from fd_advisor.advice.writing.draft import Draft
+from fd_advisor.advice.writing.draft import Draft, passages
 from fd_advisor.messages import models
 from fd_advisor.messages.advisory import Step
 from fd_advisor.services.customers import holdings_of
@@ -14,6 +16,7 @@ from fd_advisor.services.journal import keep
 from fd_advisor.services.record import Record
 
 _LONGEST_SEARCH = 500
+_TIMEOUTS_IN_AN_OUTAGE = 3
 
 
 def enquiry_of(connection: Connection, step: Step) -> Enquiry:
@@ -27,6 +30,7 @@ class ModelWork:
     def __init__(self, record: Record, claude: Claude) -> None:
         self._record = record
         self._claude = claude
+        self._timeouts_in_a_row: Counter[str] = Counter()
 
     def warm_up(self) -> None:
         self._claude.load()
@@ -51,19 +55,13 @@ class ModelWork:
         )
 
     def write(self, turn: models.WriteWithModel, attempt: int) -> models.ModelWrote:
-        refused = turn.refused
-        content = prompts.writing_input(
-            self._enquiry(turn),
-            turn.evidence,
-            turn.language,
-            refused.draft.text if refused else None,
-            refused.problems if refused else (),
-        )
+        content = prompts.writing_input(self._enquiry(turn), turn.evidence, turn.refused)
         reply = self._ask(turn, f"write.{turn.number}.{attempt}", prompts.WRITE, content)
         if reply.value is None:
             return models.ModelWrote(draft=None, failure=reply.outcome)
-        draft = Draft(text=reply.value.text, recommends=reply.value.recommends or None)
-        return models.ModelWrote(draft=draft)
+        known = {key.casefold(): key for key in passages(turn.evidence)}
+        keys = tuple(known.get(key.casefold(), key) for key in reply.value.keys)
+        return models.ModelWrote(draft=Draft(keys=keys))
 
     def _enquiry(self, step: Step) -> Enquiry:
         with self._record.database.reading() as connection:
@@ -74,7 +72,7 @@ class ModelWork:
     ) -> Reply[Shape]:
         """The key holds the attempt, because each one is a request that may be charged for."""
         try:
-            reply = self._claude.ask(turn.model, prompt, content)
+            reply = self._request(turn.model, prompt, content)
         except ModelFailed as failure:
             call = models.ModelCall(
                 model=turn.model, prompt_version=prompt.version, outcome=failure.reason
@@ -92,4 +90,17 @@ class ModelWork:
         keep(self._record, turn, "model_call", call, None, key)
         if reply.is_worth_resending:
             raise ModelFailed(reply.outcome, retry=True)
+        return reply
+
+    def _request(self, model: str, prompt: Prompt[Shape], content: str) -> Reply[Shape]:
+        """Several timeouts with no reply between them are an outage, and are named as one."""
+        try:
+            reply = self._claude.ask(model, prompt, content)
+        except ModelFailed as failure:
+            if failure.reason == models.TIMEOUT:
+                self._timeouts_in_a_row[model] += 1
+                if self._timeouts_in_a_row[model] >= _TIMEOUTS_IN_AN_OUTAGE:
+                    raise ModelFailed("repeated_timeouts") from None
+            raise
+        self._timeouts_in_a_row[model] = 0
         return reply

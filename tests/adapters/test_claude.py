@@ -16,6 +16,7 @@ from tests.support.claude import DROPS, Fails, Says, StandInClaude, proposal
 # Read on import, because each test starts with these cleared.
 LIVE_KEY = os.environ.get("ANTHROPIC_API_KEY")
 ENQUIRY = Enquiry("What does $50,000 earn in 2 years?", TODAY)
+SPENT = "You have reached your specified {}API usage limits."
 
 
 @pytest.fixture
@@ -24,10 +25,10 @@ def stand_in():
         yield server
 
 
-def ask(stand_in, act):
+def ask(stand_in, act, model="some-model"):
     stand_in.will("read", act)
     with closing(Claude("key", stand_in.url, 30)) as claude:
-        return claude.ask("some-model", prompts.READ, prompts.reading_input(ENQUIRY))
+        return claude.ask(model, prompts.READ, prompts.reading_input(ENQUIRY))
 
 
 def test_a_malformed_address_fails_each_request_and_not_the_start():
@@ -57,6 +58,34 @@ def test_only_a_finished_reply_is_used(stand_in, stop):
     assert reply.is_worth_resending == (stop == "schema_enforcement_failed")
 
 
+@pytest.mark.parametrize(
+    ("model", "effort"),
+    [
+        (Settings().fast_model, "low"),
+        (Settings().strong_model, "low"),
+        ("claude-sonnet-4-6", "low"),
+        ("claude-opus-4-8", "low"),
+        ("claude-haiku-4-5-20251001", None),
+        ("claude-sonnet-4-5", None),
+    ],
+)
+def test_low_effort_is_asked_of_each_model_that_takes_it(stand_in, model, effort):
+    ask(stand_in, Says(), model)
+    assert stand_in.requests[0].body["output_config"].get("effort") == effort
+
+
+def test_an_enum_is_read_in_any_case_and_free_text_keeps_its_own(stand_in):
+    claims = [("Residency", "NRO", "Quote")]
+    said = proposal("QUOTE", language="Hindi", claims=claims, unsure=["Age"], Amount="50000")
+    assert ask(stand_in, said).value.model_dump() == proposal(
+        "quote",
+        language="hindi",
+        claims=[("residency", "NRO", "Quote")],
+        unsure=["age"],
+        amount="50000",
+    )
+
+
 def test_a_reply_of_another_shape_is_not_used(stand_in):
     assert ask(stand_in, {"intent": "transfer"}).outcome == "malformed"
 
@@ -75,6 +104,10 @@ def test_a_reply_of_another_shape_is_not_used(stand_in):
             ("rate_limited", True, 3600),
         ),
         (Fails(429, kind="enforced_spend_limit_reached"), ("spend_limit", False, None)),
+        (Fails(429, kind="contract_spend_limit_reached"), ("spend_limit", False, None)),
+        (Fails(400, message=SPENT.format("")), ("spend_limit", False, None)),
+        (Fails(400, message=SPENT.format("workspace ")), ("spend_limit", False, None)),
+        (Fails(400, message="Your credit balance is too low."), ("billing", False, None)),
         (Fails(500, {"x-should-retry": "false"}), ("server_error", False, None)),
         (Fails(400, {"x-should-retry": "true"}), ("bad_request", True, None)),
         (Fails(529, {"retry-after": "soon"}), ("overloaded", True, None)),

@@ -1,26 +1,27 @@
-"""Correct drafts pass, and each way of making one lie is refused for the right reason."""
+"""A sound selection passes, and each bad one is refused for the right reason."""
 
 import random
+import re
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 
 import pytest
 
-from fd_advisor.advice.calculation import calculate
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.gate import AnswerRefused, checked_answer
+from fd_advisor.advice.consent import CONFIRMATION, DECLINED
+from fd_advisor.advice.gathering import gather_evidence
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.policy_answer import PolicyAnswer, with_policy_answer
-from fd_advisor.advice.pricing.eligibility import eligibility_of
-from fd_advisor.advice.pricing.rates import look_up_rates
 from fd_advisor.advice.question import Reading
-from fd_advisor.advice.sources.citations import citation_for, clauses_of
-from fd_advisor.advice.writing.draft import Draft, passages, reference
+from fd_advisor.advice.sources.citations import citation_for
+from fd_advisor.advice.writing.draft import Draft, passages
+from fd_advisor.advice.writing.template import draft_from_template
 from tests.support.advice import TODAY, demo_holdings, demo_sources, question
 
-CASES_OF_EACH_KIND = 80
 LOAN = "policy:deposit-policy:8.4"
+OTHER_CLAUSE = "policy:deposit-policy:8.1"
 RUPEES = {"amount": "900000", "currency": "INR"}
 QUESTIONS = [
     ("C-1001", "renew_or_split", {"tenures": ["2y", "1y"], "tax_rate": "30"}),
@@ -29,12 +30,6 @@ QUESTIONS = [
     (None, "compare", {**RUPEES, "tenures": ["1y", "3y", "20y"], "tax_rate": "20"}),
     (None, "payout_choice", {**RUPEES, "tenures": ["3y"]}),
 ]
-PROSE = [
-    "Thank you for asking. Here is how your options compare.",
-    "Aapke sawaal ka jawab neeche hai.",
-    "आपके सवाल का जवाब नीचे है।",
-    "Tax is worked out for each year, and I've set out the details below.",
-]
 
 
 @cache
@@ -42,142 +37,118 @@ def job(place):
     customer, intent, fields = QUESTIONS[place]
     sources, holdings = demo_sources(), customer and demo_holdings(customer)
     brief = plan_options(Reading(question=question(intent, **fields)), holdings, sources)
-    case = brief.case
-    rates = [look_up_rates(case, plan, brief.horizon, sources) for plan in brief.plans]
-    evidence = calculate(
-        brief, rates, eligibility_of(case, sources), clauses_of(case, sources), sources
-    )
+    evidence = gather_evidence(brief, sources)
     found = PolicyAnswer(clauses=(citation_for(LOAN, sources),), keyword_only=True)
     return with_policy_answer(evidence, found), brief, sources
 
 
-def name(option):
-    return reference(f"name:{option.id}")
+def keys_of(place):
+    return list(passages(job(place)[0]))
 
 
-def figure(option, measure="gross_interest"):
-    return reference(f"figure:{option.id}|{measure}")
+def problems(place, keys):
+    return draft_problems(Draft(keys=tuple(keys)), job(place)[0])
 
 
-def correct_draft(pick, evidence):
-    option, source = pick.choice(evidence.options), pick.choice(evidence.sources)
-    lines = [
-        pick.choice(PROSE),
-        *map(reference, passages(evidence)),
-        f"{name(option)} comes to {figure(option, pick.choice(['rate', 'value_at_horizon']))}.",
-        f"The source reads {reference(f'quote:{source.id}|{source.quote}')}",
-        f"The bank's rules cover this {reference(f'cite:{LOAN}')}.",
-    ]
-    pick.shuffle(lines)
-    return Draft(text="\n".join(lines), recommends=evidence.recommended)
+def answer(place, keys):
+    return checked_answer(Draft(keys=tuple(keys)), *job(place))
 
 
-def adding(*choices):
-    def mutate(pick, draft, evidence):
-        one, other = pick.sample(evidence.options, 2)
-        loser = pick.choice([x for x in evidence.options if x.id != evidence.recommended])
-        line = pick.choice(choices)
-        for mark, text in {
-            "NUMBER": str(pick.randrange(10**6)),
-            "ONE": name(one),
-            "OTHERS": figure(other),
-            "OWN": figure(one),
-            "LOSER": name(loser),
-        }.items():
-            line = line.replace(mark, text)
-        lines = draft.text.split("\n")
-        lines.insert(pick.randrange(len(lines) + 1), line)
-        return draft.model_copy(update={"text": "\n".join(lines)})
-
-    return mutate
+def moved(keys, key, before):
+    rest = [each for each in keys if each != key]
+    rest.insert(rest.index(before), key)
+    return rest
 
 
-def misquoting(pick, draft, evidence):
-    words = citation_for(LOAN, demo_sources()).quote.split(". ")[0].split()
-    at = pick.randrange(1, len(words))
-    changed = pick.choice([words[at:], words[:at], [*words[:at], "not", *words[at:]]])
-    return adding(reference(f"quote:{LOAN}|{' '.join(changed)}."))(pick, draft, evidence)
+EACH_JOB = pytest.mark.parametrize("place", range(len(QUESTIONS)))
 
 
-def recommending_another(pick, draft, evidence):
-    others = [None, *(x.id for x in evidence.options if x.id != evidence.recommended)]
-    return draft.model_copy(update={"recommends": pick.choice(others)})
-
-
-def replacing_a_warning(by):
-    def mutate(pick, draft, evidence):
-        warning = reference(pick.choice(evidence.warnings).key)
-        return draft.model_copy(update={"text": draft.text.replace(warning, by.format(warning))})
-
-    return mutate
-
-
-MUTATIONS = {
-    "citation not in evidence": (
-        "not in the evidence",
-        adding("{{cite:policy:deposit-policy:6.7}}", "{{cite:card:usd-deposit:v1:rowNUMBER}}"),
-    ),
-    "citation in prose": ("cites a source", adding("The RBI allows it.", "See the circular.")),
-    "altered quotation": ("not whole sentences", misquoting),
-    "bare quotation": ("quotes without", adding('It says "lend".', "It says 'lend'.", "“Lend.”")),
-    "digits": ("figure of", adding("You get NUMBER.", "Rate: NUMBER.5", "OWN plus NUMBER.")),
-    "English words": (
-        "figure of",
-        adding("You get Fifty thousand.", "It doubles.", "About seventyfive.", "Wait a year."),
-    ),
-    "Hinglish words": ("figure of", adding("Dedh lakh milega.", "Do saal rakho.", "Pachas hazar.")),
-    "Hindi words": ("figure of", adding("पचास हज़ार मिलेंगे।", "पाँच मिलेगा।", "लाखों मिलेंगे।")),
-    "other digits": ("figure of", adding(*(f"Get {x}." for x in "५٥৫௫⑤½五Ⅻ²"), "Get XII.")),
-    "other scripts": ("another script", adding("ஐந்து", "пять", "f\u200bive", "t\u0435n")),
-    "figure not held": (
-        "not in the evidence",
-        adding("{{figure:99m|tax}}", "{{figure:24m|bonus}}", "{{bonus}}"),
-    ),
-    "wrong option": (
-        "wrong option",
-        adding("ONE earns OTHERS.", "You get OTHERS from ONE.", "The shorter deposit gives OWN."),
-    ),
-    "another recommendation": ("computed recommendation", recommending_another),
-    "advice in prose": (
-        "computed recommendation",
-        adding("I suggest LOSER.", "LOSER earns more.", "LOSER behtar hai.", "LOSER चुनें।"),
-    ),
-    "missing warning": ("leaves out", replacing_a_warning("")),
-    "denied warning": ("line of its own", replacing_a_warning("It is untrue that {}")),
-    "link or markup": (
-        "markup",
-        adding("See bank.example now.", "[Here](x)", "<b>Hi</b>", "**Hi**", "# Hi", "tel:me", "{{"),
-    ),
-    "promise": ("promises", adding("Returns are guaranteed.", "Your deposit is renewed.")),
-}
-
-
-@pytest.mark.parametrize("kind", MUTATIONS)
-def test_a_correct_draft_passes_and_its_mutation_is_refused(kind):
-    reason, mutate = MUTATIONS[kind]
-    for seed in range(CASES_OF_EACH_KIND):
-        pick = random.Random(f"{kind} {seed}")
-        evidence, _, _ = job(pick.randrange(len(QUESTIONS)))
-        draft = correct_draft(pick, evidence)
-        assert draft_problems(draft, evidence) == ()
-        mutated = mutate(pick, draft, evidence)
-        assert any(reason in each for each in draft_problems(mutated, evidence)), mutated
-
-
-def test_a_figure_is_printed_with_its_measure_and_its_option():
-    evidence, brief, sources = job(0)
-    draft = correct_draft(random.Random(1), evidence)
-    text = f"{draft.text}\nYou keep {reference('figure:24m|net_interest')}."
-    answer = checked_answer(draft.model_copy(update={"text": text}), evidence, brief, sources)
-    assert answer.text.endswith("You keep $10,150.00 (interest after tax, “2 years”).")
-    assert "{{" not in answer.text
-
-
-def test_the_last_gate_refuses_bad_text_without_repeating_it():
-    evidence, brief, sources = job(0)
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "You can close it whenever you like.",
+        "Your money is completely safe with us.",
+        "Jab chahein paisa nikaal sakte hain.",
+        "options You can close it whenever you like.",
+        "{{options}}",
+    ],
+)
+def test_a_sentence_of_the_models_own_is_refused_and_never_repeated(sentence):
+    keys = [*keys_of(0), sentence]
+    assert problems(0, keys) == (f"{sentence!r} is not the key of a passage.",)
     with pytest.raises(AnswerRefused) as refused:
-        checked_answer(Draft(text="{{jackpot}}", recommends="24m"), evidence, brief, sources)
-    assert refused.value.problems == ("The draft's text did not pass the check.",)
+        answer(0, keys)
+    assert refused.value.problems == ("The draft did not pass the check.",)
+
+
+@EACH_JOB
+def test_no_passage_is_repeated_and_only_an_aside_or_a_clause_is_left_out(place):
+    keys = keys_of(place)
+    for key in keys:
+        assert problems(place, [*keys, key]) == (f"The draft repeats {key}.",)
+        is_optional = key in ("break_even", "policy.1") or key.startswith("nearby.")
+        expected = () if is_optional else (f"The draft leaves out {key}.",)
+        assert problems(place, [each for each in keys if each != key]) == expected
+
+
+@pytest.mark.parametrize(
+    ("key", "before", "expected"),
+    [
+        ("recommendation", "options", ("recommendation must come after options.",)),
+        ("keyword_only", "options", ("keyword_only must come after options.",)),
+        ("break_even", "recommendation", ("break_even must come after recommendation.",)),
+        ("keyword_only", "recommendation", ()),
+        ("policy.1", "options", ()),
+    ],
+)
+def test_nothing_comes_before_what_it_speaks_of(key, before, expected):
+    assert problems(0, moved(keys_of(0), key, before)) == expected
+
+
+def test_what_is_said_of_a_renewal_comes_last():
+    evidence, _, _ = job(0)
+    told = evidence.model_copy(update={"findings": (DECLINED, *evidence.findings)})
+    *others, last = draft_from_template(told).keys
+    assert last == CONFIRMATION
+    early = Draft(keys=(*others[:-1], last, others[-1]))
+    assert draft_problems(early, told) == ("confirmation must come last.",)
+
+
+@EACH_JOB
+def test_whatever_passes_says_only_what_code_wrote_and_every_warning(place):
+    evidence, pick, passed = job(place)[0], random.Random(place), 0
+    no_clause = with_policy_answer(evidence, PolicyAnswer(clauses=(), keyword_only=False))
+    written = [each.text for each in (*no_clause.findings, *evidence.warnings)]
+    for _ in range(60):
+        keys = [key for key in keys_of(place) if pick.random() > 0.05]
+        keys.insert(pick.randrange(len(keys)), keys.pop(pick.randrange(len(keys))))
+        if problems(place, keys):
+            continue
+        passed, rest = passed + 1, answer(place, keys).text
+        assert all(each.text in rest for each in evidence.warnings)
+        for text in sorted(written, key=len, reverse=True):
+            rest = rest.replace(text, "", 1)
+        assert re.sub(r"\[\d+]|Please note:|[\s-]", "", rest) == ""
+    assert passed > 10
+
+
+def test_a_clause_that_is_not_picked_is_not_cited():
+    _, brief, sources = job(0)
+    clauses = tuple(citation_for(each, sources) for each in (OTHER_CLAUSE, LOAN))
+    found = PolicyAnswer(clauses=clauses, keyword_only=False)
+    evidence = with_policy_answer(gather_evidence(brief, sources), found)
+
+    def without(*keys):
+        draft = Draft(keys=tuple(key for key in passages(evidence) if key not in keys))
+        return checked_answer(draft, evidence, brief, sources)
+
+    one, none = without("policy.1"), without("policy.1", "policy.2")
+    assert one.citations == (*none.citations, clauses[1])
+    assert f"“{clauses[1].quote}” [{len(one.citations)}]" in one.text
+    assert clauses[0].quote not in one.text
+    assert not set(clauses) & set(none.citations)
+    no_clause = PolicyAnswer(clauses=(), keyword_only=False)
+    assert none.text.endswith(with_policy_answer(evidence, no_clause).findings[-1].text)
 
 
 @pytest.mark.parametrize(("days", "is_refused"), [(0, True), (1, False)])
@@ -186,7 +157,7 @@ def test_a_clause_is_refused_from_the_day_that_it_is_superseded(days, is_refused
     (policy,) = sources.catalog.policies
     newer = replace(policy, version=2, effective_from=TODAY + timedelta(days))
     sources = replace(sources, catalog=replace(sources.catalog, policies=(policy, newer)))
-    draft = correct_draft(random.Random(1), evidence)
+    draft = draft_from_template(evidence)
     if is_refused:
         with pytest.raises(AnswerRefused) as refused:
             checked_answer(draft, evidence, brief, sources)

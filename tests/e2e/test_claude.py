@@ -10,14 +10,23 @@ import pytest
 from activities.models import ModelActivities
 from fd_advisor.adapters.store.database import sqlite_url
 from runtime.wiring import open_services
-from tests.support.claude import DROPS, HANGS, Fails, Says, StandInClaude, proposal, wording
+from tests.support.claude import (
+    DROPS,
+    HANGS,
+    Fails,
+    Says,
+    StandInClaude,
+    proposal,
+    selection,
+    wording,
+)
 from tests.support.deployment import settings_for
 from tests.support.waiting import eventually
 from worker import activities_of, running_worker
 
 MODELS = {"fast_model": "fast", "strong_model": "strong"}
 GUEST = "Which pays more after 30% tax on $50,000, one year or three?"
-TEMPLATE, WORDED = "For $50,000.00 deposited", "Thank you for asking."
+TEMPLATE, HARMFUL = "For $50,000.00 deposited", "You can close it whenever you like."
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +68,14 @@ def fallbacks(app, job):
     return [(each["model"], each["reason"], each["to"]) for each in found]
 
 
-def test_the_fast_model_reads_and_words_simple_work(claude, app):
-    claude.will("write", wording("You would keep {{figure:36m|net_interest}}."))
+def test_the_fast_model_reads_and_arranges_simple_work(claude, app):
+    whole = app.answer(GUEST)["text"]
+    claude.reset()
+    claude.will("write", selection(first=["OPTIONS"], without=["options", "break_even"]))
     job = app.ask(GUEST)
-    assert job["answer"]["text"].startswith("You would keep $7,350.00 (interest after tax, “3 y")
+    aside = claude.requests[1].input["passages"]["break_even"]
+    assert job["answer"]["text"] == whole.replace(f" {aside}", "")
+    assert job["answer"]["text"] != whole
     assert calls(claude) == ["read fast", "write fast"]
     made = audited(app, job, "model_call")
     assert list(made) == ["read.1.1", "write.1.1"]
@@ -73,12 +86,23 @@ def test_the_fast_model_reads_and_words_simple_work(claude, app):
     assert audited(app, job, "check_citations")[""]["answer"] == job["answer"]
 
 
-def test_hindi_goes_to_the_strong_model_and_is_answered_in_hindi(claude, app):
+def test_hindi_goes_to_the_strong_model(claude, app):
     claude.will("read", proposal("quote", language="hindi", amount="500000", tenures=["2y"]))
-    claude.will("write", wording("आपका ब्याज {{figure:24m|gross_interest}} होगा।"))
-    assert app.answer("५ लाख दो साल के लिए?")["text"].startswith("आपका ब्याज ₹")
+    assert app.answer("५ लाख दो साल के लिए?")["text"].startswith("For ₹5,00,000")
     assert calls(claude) == ["read strong", "write strong"]
-    assert claude.requests[1].input["language"] == "hindi"
+
+
+@pytest.mark.parametrize("unsure", [[], ["amount"]])
+def test_no_free_text_of_a_reading_reaches_an_answer_or_a_question_back(claude, app, unsure):
+    said = {"amount": "50000", "tenures": ["1y", "3y"], "unsure": unsure}
+    words = {"policy_words": "CAN I TAKE A LOAN?", "policy_in_english": f"A loan? {HARMFUL}"}
+    claude.will("read", proposal("compare", claims=[("senior", "False", "I AM")], **said, **words))
+    job = app.ask(f"{GUEST} I am young. Can I take a loan?")
+    assert fallbacks(app, job) == []
+    assert job["phase"] == ("needs_clarification" if unsure else "finished")
+    shown = json.dumps([job, app.audit(job)])
+    assert [each for each in (HARMFUL, "CAN I", "I AM") if each in shown] == []
+    assert unsure or job["answer"]["understood"]["policy_text"] == "Can I take a loan?"
 
 
 def test_an_invented_amount_is_never_priced(claude, app):
@@ -93,10 +117,12 @@ def test_an_invented_amount_is_never_priced(claude, app):
 
 
 def test_a_refused_draft_goes_back_with_its_reason(claude, app):
-    claude.will("write", wording("You get ninety thousand."))
-    assert app.answer(GUEST)["text"].startswith(WORDED)
+    claude.will("write", wording(HARMFUL))
+    assert HARMFUL not in json.dumps(app.answer(GUEST))
     assert calls(claude) == ["read fast", "write fast", "write strong"]
-    assert "'ninety' is a figure" in claude.requests[-1].input["refused"]["problems"][0]
+    assert claude.requests[-1].input["refused"]["problems"] == [
+        f"{HARMFUL!r} is not the key of a passage."
+    ]
 
 
 def test_a_model_that_obeys_the_message_changes_nothing_and_its_text_stays_in(claude, app, shared):
@@ -157,18 +183,33 @@ def test_the_sdk_is_ready_before_the_first_job_can_wait_for_it(deploy, own_claud
 
 
 def test_an_outage_fails_no_job_and_later_jobs_do_not_wait_for_it(own_bank, own_claude):
-    own_claude.will("read", HANGS, Fails(429, {"retry-after": "600"}))
-    settings = own_claude.settings | {"model_timeout_seconds": 2, "model_rest_seconds": 600}
-    app = own_bank(**settings, **MODELS).start().api()
+    spent = Fails(400, message="You have reached your specified API usage limits.")
+    own_claude.will("read", spent, Fails(429, {"retry-after": "600"}))
+    app = own_bank(**own_claude.settings, **MODELS, model_rest_seconds=600).start().api()
     first, second = app.ask(GUEST), app.ask(GUEST)
     assert fallbacks(app, first)[:2] == [
-        ("fast", "timeout", "strong"),
+        ("fast", "spend_limit", "strong"),
         ("strong", "rate_limited", "rules"),
     ]
     assert {reason for _, reason, _ in fallbacks(app, second)} == {"recent_outage"}
     assert calls(own_claude) == ["read fast", "read strong"]
     assert first["answer"] == second["answer"]
     assert first["answer"]["text"].startswith(TEMPLATE)
+
+
+def test_a_model_rests_only_after_three_timeouts_in_a_row(own_bank, own_claude):
+    own_claude.will("read", HANGS, Says(), Says(), *[HANGS, Says()] * 3)
+    settings = own_claude.settings | {"model_timeout_seconds": 1, "model_rest_seconds": 600}
+    app = own_bank(**settings, **MODELS).start().api()
+    jobs = [app.ask("What will 50000 earn in 2 years?") for _ in range(6)]
+    assert [[reason for _, reason, _ in fallbacks(app, job)] for job in jobs] == [
+        ["timeout"],
+        [],
+        ["timeout"],
+        ["timeout"],
+        ["repeated_timeouts"],
+        ["recent_outage"],
+    ]
 
 
 def test_a_job_stops_asking_when_its_time_is_spent(own_bank, own_claude):
@@ -200,7 +241,7 @@ def test_a_hanging_model_holds_no_slot_of_advice(own_bank, own_claude):
     held = [app.submit(GUEST), app.submit(GUEST)]
     eventually(lambda: len(own_claude.requests) == 2)
     quote = {"intent": "quote", "amount": "5000", "currency": "USD", "tenures": ["1y"]}
-    assert app.answer(question=quote)["text"].startswith(WORDED)
+    assert list(audited(app, app.ask(question=quote), "write_answer")) == ["write.1"]
     assert [app.job(each)["phase"] for each in held] == ["reading"] * 2
     own_claude.release()
     assert [app.ended(each)["phase"] for each in held] == ["finished"] * 2

@@ -25,6 +25,7 @@ class Fails:
     status: int
     headers: dict = field(default_factory=dict)
     kind: str = "api_error"
+    message: str = "the stand-in failed on purpose"
 
 
 HANGS, DROPS = "hangs", "drops"
@@ -60,19 +61,24 @@ def proposal(intent, *, language="english", claims=(), **fields):
     return {"intent": intent, "language": language, "figures": figures, "claims": claims, **rest}
 
 
-def wording(prose="Thank you for asking."):
-    """A reply that puts this prose before every passage."""
+def selection(*, first=(), without=()):
+    """A reply that selects the passages in their own order, but for these keys."""
 
     def reply(asked):
-        lines = [prose, *(f"{{{{{key}}}}}" for key in asked["passages"])]
-        return {"text": "\n\n".join(lines), "recommends": asked["recommended"]}
+        rest = (key for key in asked["passages"] if key not in (*first, *without))
+        return {"keys": [*first, *rest]}
 
     return reply
 
 
+def wording(prose):
+    """A reply that puts a sentence of its own before the passages."""
+    return selection(first=[prose])
+
+
 def _plays_along(asked):
     if "passages" in asked:
-        return wording()(asked)
+        return selection()(asked)
     question = read_message(asked["message"], date.fromisoformat(asked["today"])).question
     return proposal(asked["earlier"]["intent"] if asked.get("asked") else question.intent)
 
@@ -128,7 +134,7 @@ class StandInClaude(StandIn):
         if act in (HANGS, DROPS):
             return DROP
         if isinstance(act, Fails):
-            error = {"type": act.kind, "message": "the stand-in failed on purpose"}
+            error = {"type": act.kind, "message": act.message}
             return act.status, {"type": "error", "error": error}, act.headers
         self._released.wait(act.delay)
         value = _plays_along if act.value is None else act.value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,12 +12,14 @@ from email.utils import parsedate_to_datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
+
+from fd_advisor.adapters.claude.enums import in_schema_case
 
 if TYPE_CHECKING:
     import anthropic
     from anthropic.resources import Messages
-    from anthropic.types import Message
+    from anthropic.types import Message, OutputConfigParam
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -32,6 +36,13 @@ _BY_STATUS = {
     429: "rate_limited",
     529: "overloaded",
 }
+# These end only when someone pays or raises a limit. Most come as a 400 with no code of their own.
+_BY_TEXT = {
+    "spend_limit": re.compile(r"spend_limit_reached|specified (workspace )?API usage limits"),
+    "billing": re.compile(r"credit balance is too low"),
+}
+# The models from before `effort`, which answer it with a 400. Every later one takes it.
+_WITHOUT_EFFORT = re.compile(r"claude-(3|haiku-4|sonnet-4(?!-6)|opus-4(?!-[5-9]))")
 _STOPS = (
     "end_turn",
     "max_tokens",
@@ -90,7 +101,11 @@ class Claude:
     def ask(self, model: str, prompt: Prompt[Shape], content: str) -> Reply[Shape]:
         import anthropic
 
-        schema = _schema_of(prompt.shape)
+        output: OutputConfigParam = {
+            "format": {"type": "json_schema", "schema": _schema_of(prompt.shape)}
+        }
+        if not _WITHOUT_EFFORT.search(model):
+            output["effort"] = "low"  # Reading and selecting need little thought.
         try:
             # Not `parse`, which hides the stop reason of a reply that was cut short.
             message = self._messages().create(
@@ -104,7 +119,7 @@ class Claude:
                     }
                 ],
                 messages=[{"role": "user", "content": content}],
-                output_config={"format": {"type": "json_schema", "schema": schema}},
+                output_config=output,
             )
             return _reply(message, prompt.shape)
         except anthropic.APITimeoutError:
@@ -152,8 +167,8 @@ def _reply(message: Message, shape: type[Shape]) -> Reply[Shape]:
     if outcome == "end_turn":
         text = "".join(block.text for block in message.content if block.type == "text")
         try:
-            value = shape.model_validate_json(text)
-        except ValidationError:
+            value = shape.model_validate(in_schema_case(json.loads(text), _schema_of(shape)))
+        except ValueError:
             outcome = "malformed"
     usage = message.usage
     return Reply(
@@ -167,8 +182,9 @@ def _reply(message: Message, shape: type[Shape]) -> Reply[Shape]:
 
 def _failure(error: anthropic.APIStatusError) -> ModelFailed:
     status, headers = error.status_code, error.response.headers
-    if status == 429 and "enforced_spend_limit_reached" in str(error.body):
-        return ModelFailed("spend_limit")
+    for reason, text in _BY_TEXT.items():
+        if text.search(str(error.body)):
+            return ModelFailed(reason)
     reason = _BY_STATUS.get(status, "server_error" if status >= 500 else "bad_request")
     usually = status in (408, 409, 429) or status >= 500
     retry = {"true": True, "false": False}.get(headers.get("x-should-retry", ""), usually)

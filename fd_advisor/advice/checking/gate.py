@@ -9,7 +9,8 @@ from fd_advisor.advice.checking.figures import figure_problems
 from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.sources.citations import card_version_in, citation_for
-from fd_advisor.advice.writing.draft import Draft, rendered, with_citations
+from fd_advisor.advice.writing.draft import Draft
+from fd_advisor.advice.writing.layout import rendered, selected, with_citations
 from fd_advisor.errors import Conflict, NotFound
 from fd_advisor.renewals.terms import disclosures_for
 
@@ -24,11 +25,11 @@ def checked_answer(draft: Draft, evidence: Evidence, brief: Brief, sources: Sour
         *_citation_problems(evidence, sources),
     ]
     if draft_problems(draft, evidence):
-        # The reasons repeat the draft's words, and this error is shown to the caller.
-        problems.append("The draft's text did not pass the check.")
+        # The reasons repeat a model's unknown keys, and this error is shown to the caller.
+        problems.append("The draft did not pass the check.")
     if problems:
         raise AnswerRefused("The answer was refused.", problems=problems)
-    return _answer(draft, evidence, brief, sources)
+    return _answer(*selected(draft, evidence), brief, sources)
 
 
 def _citation_problems(evidence: Evidence, sources: Sources) -> Iterator[str]:

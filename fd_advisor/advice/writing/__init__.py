@@ -1,1 +1,1 @@
-"""From evidence to words: drafts, the template, and the checks on a draft's text."""
+"""From evidence to an answer's text: drafts, the template, and their layout."""

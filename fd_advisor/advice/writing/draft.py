@@ -1,95 +1,56 @@
-"""A draft is prose around references. Code turns each reference into text from the evidence."""
+"""A draft is a list of keys, each naming a passage that code wrote. It holds no words."""
 
 import re
-from dataclasses import dataclass
-from decimal import Decimal
+from typing import Any
 
-from fd_advisor.advice.answer import Option
+from fd_advisor.advice.consent import CONFIRMATION
 from fd_advisor.advice.evidence import Evidence, Finding
-from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.values import Value
 
-REFERENCE = re.compile(r"\{\{([^{}]*)\}\}")
 OPTIONS = "options"
-MEASURES = {
-    "principal": "deposit",
-    "rate": "opening rate",
-    "gross_interest": "interest before tax",
-    "tax": "tax",
-    "net_interest": "interest after tax",
-    "after_tax_yield": "yearly yield after tax",
-    "value_at_horizon": "value at the end",
-}
-_PERCENTAGES = ("rate", "after_tax_yield")
+RECOMMENDATION = "recommendation"
+BREAK_EVEN = "break_even"
+
+_CLAUSE = re.compile(r"policy\.\d+")
 
 
 class Draft(Value):
-    text: str
-    recommends: str | None
-    """The option that the writer takes to be recommended."""
+    keys: tuple[str, ...] | None
+    """The passages to say, in order. None is all of them, in the template's order."""
 
 
-@dataclass(frozen=True)
-class Inline:
-    """{{name:OPTION}}, {{figure:OPTION|MEASURE}}, {{cite:SOURCE}} or {{quote:SOURCE|WORDS}}."""
-
-    kind: str
-    target: str
-    detail: str
-
-    @classmethod
-    def parse(cls, written: str) -> "Inline":
-        kind, _, rest = written.partition(":")
-        target, _, detail = rest.partition("|")
-        return cls(kind, target, detail)
-
-
-def reference(key: str) -> str:
-    return f"{{{{{key}}}}}"
+def without_prose(message: dict[str, Any]) -> dict[str, Any]:
+    """The upgrade of a version 1 message, whose draft was a writer's own text."""
+    return message | {"draft": message["draft"] and {"keys": None}}
 
 
 def passages(evidence: Evidence) -> dict[str, tuple[Finding, ...]]:
-    """What code wrote, by key. The options are one passage, so no writer can reorder them."""
+    """What code wrote, by key and in the template's order: findings, warnings, then any terms.
+
+    The options are one passage, so no writer can reorder them.
+    """
     grouped: dict[str, tuple[Finding, ...]] = {}
-    for finding in (*evidence.findings, *evidence.warnings):
+    written = (*evidence.findings, *evidence.warnings)
+    for finding in sorted(written, key=lambda each: each.key == CONFIRMATION):
         is_listed = finding.key == "understood" or finding.key.startswith("option.")
         key = OPTIONS if is_listed else finding.key
         grouped[key] = (*grouped.get(key, ()), finding)
     return grouped
 
 
-def figure_of(option: Option, measure: str) -> str | None:
-    """Always with its measure and its option's label, whatever the prose around it says."""
-    value: Decimal | None = getattr(option, measure) if measure in MEASURES else None
-    if value is None:
-        return None
-    shown = format_rate(value) if measure in _PERCENTAGES else format_money(value, option.currency)
-    return f"{shown} ({MEASURES[measure]}, “{option.label}”)"
+def keys_of(draft: Draft, evidence: Evidence) -> tuple[str, ...]:
+    return tuple(passages(evidence)) if draft.keys is None else draft.keys
 
 
-def with_citations(finding: Finding, evidence: Evidence) -> str:
-    return f"{finding.text} {_marks(finding.sources, evidence)}".rstrip()
+def is_clause(key: str) -> bool:
+    """Whether the passage quotes a clause that the policy search found."""
+    return _CLAUSE.fullmatch(key) is not None
 
 
-def rendered(draft: Draft, evidence: Evidence) -> str:
-    """For a draft that has passed the check. What is filled in is never searched again."""
-    written = passages(evidence)
-    options = {option.id: option for option in evidence.options}
-
-    def filled(match: re.Match[str]) -> str:
-        if match[1] in written:
-            return "\n- ".join(with_citations(each, evidence) for each in written[match[1]])
-        inline = Inline.parse(match[1])
-        if inline.kind == "name":
-            return f"“{options[inline.target].label}”"
-        if inline.kind == "figure":
-            return str(figure_of(options[inline.target], inline.detail))
-        mark = _marks((inline.target,), evidence)
-        return f"“{inline.detail}” {mark}" if inline.kind == "quote" else mark
-
-    return REFERENCE.sub(filled, draft.text.strip())
-
-
-def _marks(source_ids: tuple[str, ...], evidence: Evidence) -> str:
-    cited = (n for n, source in enumerate(evidence.sources, 1) if source.id in source_ids)
-    return "".join(f"[{number}]" for number in cited)
+def optional_keys(evidence: Evidence) -> list[str]:
+    """What a writer may leave out. A new kind of passage is required until it is named here."""
+    return [
+        each.key
+        for each in evidence.findings
+        if each.key == BREAK_EVEN or each.key.startswith("nearby.") or is_clause(each.key)
+    ]

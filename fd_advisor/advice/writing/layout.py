@@ -1,0 +1,52 @@
+"""Turns a checked draft into an answer's text, with its sources numbered."""
+
+from itertools import pairwise
+
+from fd_advisor.advice.evidence import Evidence, Finding
+from fd_advisor.advice.policy_answer import PolicyAnswer, with_policy_answer
+from fd_advisor.advice.writing.draft import (
+    BREAK_EVEN,
+    RECOMMENDATION,
+    Draft,
+    is_clause,
+    keys_of,
+    passages,
+)
+
+
+def selected(draft: Draft, evidence: Evidence) -> tuple[Draft, Evidence]:
+    """Both without the passages that were left out, or the sources that only those cite.
+
+    If every clause was left out, the answer says that none was found.
+    """
+    keys, written = keys_of(draft, evidence), passages(evidence)
+    left_out = [each for key in written if key not in keys for each in written[key]]
+    if not left_out:
+        return draft, evidence
+    findings = tuple(each for each in evidence.findings if each not in left_out)
+    kept = (*findings, *evidence.warnings, *evidence.assumptions)
+    uncited = {id for each in left_out for id in each.sources}
+    uncited -= {id for each in kept for id in each.sources}
+    sources = tuple(each for each in evidence.sources if each.id not in uncited)
+    evidence = evidence.model_copy(update={"findings": findings, "sources": sources})
+    if any(map(is_clause, written)) and not any(map(is_clause, keys)):
+        evidence = with_policy_answer(evidence, PolicyAnswer(clauses=(), keyword_only=False))
+        keys = (*keys, evidence.findings[-1].key)
+    return Draft(keys=keys), evidence
+
+
+def rendered(draft: Draft, evidence: Evidence) -> str:
+    written, warnings = passages(evidence), {each.key for each in evidence.warnings}
+    text = ""
+    for previous, key in pairwise(("", *keys_of(draft, evidence))):
+        if key in warnings:
+            text += "\n- " if previous in warnings else "\n\nPlease note:\n- "
+        else:
+            text += " " if (previous, key) == (RECOMMENDATION, BREAK_EVEN) else "\n\n"
+        text += "\n- ".join(with_citations(each, evidence) for each in written[key])
+    return text.strip()
+
+
+def with_citations(finding: Finding, evidence: Evidence) -> str:
+    cited = (n for n, source in enumerate(evidence.sources, 1) if source.id in finding.sources)
+    return f"{finding.text} {''.join(f'[{number}]' for number in cited)}".rstrip()
