@@ -53,5 +53,16 @@ def desk_on_each_database(open_desk, telegram, database_url):
 
 
 @pytest.fixture
+def whatsapp_desk(open_desk, whatsapp):
+    whatsapp.checks_identities, whatsapp.refuses_settings = True, False
+    return open_desk(whatsapp)
+
+
+@pytest.fixture
+def number(whatsapp):
+    return whatsapp.new_chat()
+
+
+@pytest.fixture
 def chat(telegram):
     return telegram.new_chat()

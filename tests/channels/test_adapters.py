@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from fd_advisor.adapters.channels.parts import first_part
-from fd_advisor.adapters.channels.port import Address, NotSent, Undeliverable
+from fd_advisor.adapters.channels.port import Address, NotSent, ProviderError, Undeliverable
 from runtime.channels import channels_of
 from runtime.settings import BadSettings, Settings
 from tests.support.chat_providers import BOT_TOKEN, HANG_UP
@@ -56,13 +56,51 @@ def test_unsafe_settings_are_refused(setting):
 
 
 def test_receipts_edits_and_unreadable_bodies_are_not_messages(provider, read):
-    for payload in [*provider.noise(provider.new_chat()), b"{", b"[]", {}]:
+    for payload in provider.noise(provider.new_chat()):
         assert read(provider, payload) == []
+    for payload in (b"{", b"[]", {}):
+        assert [type(each) for each in read(provider, payload)] == [ProviderError]
 
 
 def test_a_photo_is_read_with_its_caption(provider, read):
-    [message] = read(provider, provider.photo(provider.new_chat(), caption="my receipt"))
-    assert (message.is_text, message.text) == (False, "my receipt")
+    said = read(provider, provider.photo(provider.new_chat(), caption="my receipt"))
+    assert [each.text for each in said] == ["", "my receipt"]
+
+
+def paragraph(*text):
+    return {"type": "paragraph", "text": list(text)}
+
+
+@pytest.mark.parametrize(
+    ("block", "words"),
+    [
+        (paragraph("Rs ", {"type": "bold", "text": ["5", " lakh"]}, "?"), "Rs 5 lakh?"),
+        (paragraph({"type": "strikethrough", "text": "5"}, "6 lakh"), " 6 lakh"),
+        (paragraph("Rs 50000", {"type": "superscript", "text": "1"}), "Rs 50000 (1)"),
+        (paragraph({"type": "url", "text": "rates", "url": "https://a.invalid/7"}), "rates"),
+        ({"type": "list", "items": [{"label": "1.", "blocks": [paragraph("2y")]}] * 2}, "2y\n2y"),
+        ({"type": "table", "cells": [[{"text": "50000"}, {"text": "444d"}]]}, "50000\n444d"),
+        ({"type": "details", "summary": "Mine", "blocks": [paragraph("2y")]}, "Mine\n2y"),
+        ({"type": "photo", "photo": [{"width": 90}], "caption": {"text": "This?"}}, "This?"),
+        ({"type": "divider"}, ""),
+    ],
+)
+def test_a_telegram_rich_message_is_read_as_its_words(telegram, read, block, words):
+    [message] = read(telegram, telegram.update(1, rich_message={"blocks": [block]}))
+    assert message.text == words
+
+
+def test_a_kind_of_message_that_is_not_known_still_gets_a_reply(telegram, whatsapp, read):
+    unavailable = whatsapp.message("911", "unsupported") | {"errors": [{"code": 131060}]}
+    payloads = {telegram: telegram.update(1, hologram={}), whatsapp: whatsapp.said(unavailable)}
+    for provider, payload in payloads.items():
+        assert [each.text for each in read(provider, payload)] == [""]
+
+
+def test_a_tapped_whatsapp_button_is_its_words(whatsapp, read):
+    tapped = whatsapp.message("911", "interactive", button_reply={"id": "1", "title": "2 years"})
+    said = read(whatsapp, whatsapp.said(whatsapp.message("911", "button", text="Rates"), tapped))
+    assert [each.text for each in said] == ["Rates", "2 years"]
 
 
 @pytest.mark.parametrize(
@@ -93,11 +131,26 @@ def test_a_telegram_topic_is_answered_in_that_topic(telegram, read, adapters):
 
 def test_one_odd_message_in_a_whatsapp_batch_loses_no_other(whatsapp, read):
     first, last = (whatsapp.message(chat, "text", body=chat) for chat in ("911", "912"))
-    batch = whatsapp.notification(messages=[first, {"type": "text"}, last])
-    assert [(each.address.id, each.text) for each in read(whatsapp, batch)] == [
+    batch = whatsapp.notification(messages=[first, {"type": "text"}, last], statuses=[7])
+    *errors, one, other = read(whatsapp, batch)
+    assert [type(each) for each in errors] == [ProviderError] * 2
+    assert [(each.address.id, each.text) for each in (one, other)] == [
         ("911", "911"),
         ("912", "912"),
     ]
+
+
+def test_a_withheld_whatsapp_number_may_be_empty(whatsapp, read):
+    message = whatsapp.message("IN.78", "text", body="hi") | {"from": ""}
+    [said] = read(whatsapp, whatsapp.notification(messages=[message]))
+    assert said.address.id == "IN.78"
+
+
+def test_each_sender_in_a_whatsapp_batch_has_their_own_identity(whatsapp, read):
+    senders = ["911", "IN.77", "912"]
+    batch = whatsapp.said(*(whatsapp.message(each, "text", body="hi") for each in senders))
+    identities = [each.address.identity for each in read(whatsapp, batch)]
+    assert identities == [whatsapp.holders[each] for each in senders]
 
 
 def test_messages_to_another_whatsapp_number_are_not_ours(whatsapp, read):

@@ -54,6 +54,41 @@ def test_what_cannot_be_a_question_gets_one_reply_and_no_job(desk, telegram, cha
     assert desk.jobs() == []
 
 
+def test_a_caption_and_a_rich_message_are_questions(desk, telegram, chat):
+    for caption in ({"caption": "5 lakh for 2 years"}, {}):
+        desk.after(chat, telegram.photo(chat, media_group_id="7", **caption))
+    assert telegram.shown[chat] == [wording.NOT_TEXT]
+    blocks = [{"type": "paragraph", "text": ["And ", {"type": "bold", "text": "3"}, " years?"]}]
+    desk.deliver(telegram.update(chat, rich_message={"blocks": blocks}))
+    assert [job.message for job in desk.jobs()] == ["5 lakh for 2 years", "And 3 years?"]
+
+
+def test_a_message_that_is_out_of_turn_or_stale_gets_a_reply_and_no_job(open_desk, provider):
+    desk, chat, other = open_desk(provider), provider.new_chat(), provider.new_chat()
+    assert desk.say(chat, "No, make that 6 lakh", ago=timedelta(hours=1)) == []
+    assert desk.say(chat, "5 lakh", ago=timedelta(hours=1, seconds=5)) == [wording.LATE]
+    assert desk.say(other, "7 lakh", ago=PATIENCE + timedelta(minutes=1)) == [wording.LATE]
+    assert [job.message for job in desk.jobs()] == ["No, make that 6 lakh"]
+
+
+def test_a_late_unlink_still_counts(desk, chat):
+    desk.say(chat, desk.code())
+    desk.say(chat, "help")
+    assert desk.say(chat, "unlink", ago=timedelta(seconds=5)) == [wording.UNLINKED]
+
+
+def test_a_time_in_the_future_makes_no_later_message_late(desk, chat):
+    desk.say(chat, "help", ago=-timedelta(days=9))
+    desk.time.ahead = timedelta(seconds=2)
+    assert desk.say(chat, "help") == [wording.HELP]
+
+
+def test_a_whatsapp_batch_is_taken_in_the_order_that_it_was_sent(whatsapp_desk, whatsapp, number):
+    sent = [whatsapp.message(number, "text", timedelta(minutes=n), body=f"{n} ago") for n in (1, 2)]
+    whatsapp_desk.deliver(whatsapp.said(*sent))
+    assert [job.message for job in whatsapp_desk.jobs()] == ["2 ago", "1 ago"]
+
+
 def test_a_bank_that_is_not_set_up_says_so(open_desk, telegram, chat):
     assert open_desk(telegram, demo=False).say(chat, "hello") == [wording.NOT_SET_UP]
 

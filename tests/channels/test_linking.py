@@ -101,7 +101,10 @@ def test_a_group_cannot_be_linked_and_spends_the_code(open_desk, provider):
     desk, group = open_desk(provider), provider.new_chat(group=True)
     typed, in_a_caption = desk.code("C-1001"), desk.code("C-1002")
     desk.deliver(provider.photo(group, caption=in_a_caption))
-    assert desk.say(group, f"{SOME_CODE} or {typed}") == [wording.CODE_IN_GROUP] * 2
+    assert desk.say(group, f"{SOME_CODE} or {typed}") == [
+        wording.NOT_TEXT,
+        *[wording.CODE_IN_GROUP] * 2,
+    ]
     for code in (typed, in_a_caption):
         assert desk.say(provider.new_chat(), code) == [wording.WRONG_CODE]
     desk.say(group, "What do I hold?")

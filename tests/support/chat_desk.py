@@ -20,14 +20,18 @@ class MovableTime:
 class Desk:
     def __init__(self, services, provider, time):
         self.services, self.provider, self.time = services, provider, time
+        provider.now = time.clock.now
 
     def deliver(self, payload):
         self.services.chat_inbox.receive(self.provider.name, *self.provider.delivery(payload))
 
-    def say(self, chat, text):
+    def say(self, chat, text, ago=timedelta()):
+        return self.after(chat, self.provider.text(chat, text, ago))
+
+    def after(self, chat, payload):
         """The replies that this leads to at once."""
         before = len(self.provider.shown[chat])
-        self.deliver(self.provider.text(chat, text))
+        self.deliver(payload)
         self.send_replies()
         return self.provider.shown[chat][before:]
 

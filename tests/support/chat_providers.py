@@ -6,6 +6,7 @@ import itertools
 import json
 import threading
 from collections import defaultdict
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.waiting import eventually
@@ -40,6 +41,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 class _Provider:
     def __init__(self):
+        self.now = lambda: datetime.now(UTC)
         self.shown = defaultdict(list)
         self.requests = defaultdict(list)
         self.script = defaultdict(list)
@@ -62,8 +64,10 @@ class _Provider:
             return outcome
         if not text.strip() or len(text.encode("utf-16-le")) > 2 * 4096:
             return self.refusal
-        self.shown[chat].append(text)
-        return self.receipt
+        return self.accept(chat, text, body)
+
+    def timestamp(self, ago=timedelta()):
+        return int((self.now() - ago).timestamp())
 
     def replies(self, chat, count):
         eventually(lambda: len(self.shown[chat]) >= count, f"{count} replies")
@@ -81,7 +85,6 @@ def _telegram_error(status, description, **more):
 
 class TelegramStandIn(_Provider):
     name = "telegram"
-    receipt = 200, {"ok": True, "result": {"message_id": 1}}
     refusal = _telegram_error(403, "Forbidden: bot was blocked by the user")
     bad_token = _telegram_error(401, "Unauthorized")
     outage = _telegram_error(502, "Bad Gateway")
@@ -100,6 +103,10 @@ class TelegramStandIn(_Provider):
     def knows(self, path, headers):
         return path == f"/bot{BOT_TOKEN}/sendMessage"
 
+    def accept(self, chat, text, body):
+        self.shown[chat].append(text)
+        return 200, {"ok": True, "result": {"message_id": next(_serials)}}
+
     def sent_in(self, body):
         return body["chat_id"], body["text"]
 
@@ -109,8 +116,8 @@ class TelegramStandIn(_Provider):
     def new_chat(self, group=False):
         return -next(_serials) if group else next(_serials)
 
-    def text(self, chat, text):
-        return self.update(chat, text=text)
+    def text(self, chat, text, ago=timedelta()):
+        return self.update(chat, text=text, date=self.timestamp(ago))
 
     def photo(self, chat, **more):
         return self.update(chat, photo=[{"file_id": "a", "width": 90, "height": 90}], **more)
@@ -122,8 +129,8 @@ class TelegramStandIn(_Provider):
 
     def update(self, chat, **content):
         where = {"id": chat, "type": "supergroup" if chat < 0 else "private"}
-        message = {"message_id": next(_serials), "date": 1, "chat": where, **content}
-        return {"update_id": next(_serials), "message": message}
+        message = {"message_id": next(_serials), "date": self.timestamp(), "chat": where}
+        return {"update_id": next(_serials), "message": message | content}
 
 
 def _whatsapp_error(status, code):
@@ -132,10 +139,46 @@ def _whatsapp_error(status, code):
 
 class WhatsAppStandIn(_Provider):
     name = "whatsapp"
-    receipt = 200, {"messaging_product": "whatsapp", "messages": [{"id": "wamid.sent"}]}
     refusal = _whatsapp_error(400, 131047)
     bad_token = _whatsapp_error(401, 190)
     outage = _whatsapp_error(500, 131000)
+
+    def __init__(self):
+        super().__init__()
+        self.checks_identities = True
+        self.refuses_settings = False
+        self.holders = defaultdict(lambda: f"hash{next(_serials)}=")
+        """Each chat's identity key hash."""
+        self.sent_ids = defaultdict(list)
+
+    def take(self, path, headers, body):
+        if path != f"/v25.0/{OUR_NUMBER}/settings":
+            return super().take(path, headers, body)
+        if self.refuses_settings:
+            return _whatsapp_error(403, 200)
+        self.checks_identities = body["user_identity_change"]["enable_identity_key_check"]
+        return 200, {"success": True}
+
+    def accept(self, chat, text, body):
+        """A message for another holder is taken, and fails only later."""
+        if body.get("recipient_identity_key_hash") in (None, self.holders[chat]):
+            self.shown[chat].append(text)
+        self.sent_ids[chat].append(f"wamid.{next(_serials)}")
+        return 200, {"messaging_product": "whatsapp", "messages": [{"id": self.sent_ids[chat][-1]}]}
+
+    def pass_on(self, chat):
+        """Gives the number to someone else."""
+        del self.holders[chat]
+
+    def failed(self, chat, sent_id, code):
+        status = {"id": sent_id, "status": "failed", "timestamp": str(self.timestamp())}
+        status["recipient_id" if chat.isdigit() else "recipient_user_id"] = chat
+        return self.notification(statuses=[status | {"errors": [{"code": code}]}])
+
+    def system(self, sender, ago=timedelta(), **change):
+        message = {"id": f"wamid.{next(_serials)}", "timestamp": str(self.timestamp(ago))}
+        message |= {"type": "system", "system": {"body": "Changed", **change}}
+        return self.notification(messages=[message | ({"from": sender} if sender else {})])
 
     @property
     def settings(self):
@@ -164,11 +207,22 @@ class WhatsAppStandIn(_Provider):
     def new_chat(self, group=False):
         return f"{'group' if group else ''}{next(_serials)}"
 
-    def text(self, chat, text):
-        return self.notification(messages=[self.message(chat, "text", body=text)])
+    def text(self, chat, text, ago=timedelta()):
+        return self.said(self.message(chat, "text", ago, body=text))
 
     def photo(self, chat, **more):
-        return self.notification(messages=[self.message(chat, "image", id="1", **more)])
+        return self.said(self.message(chat, "image", id="1", **more))
+
+    def said(self, *messages):
+        senders = {
+            each.get("from_user_id") or each["from"]: "wa_id" if "from" in each else "user_id"
+            for each in messages
+        }
+        contacts = [{field: sender} for sender, field in senders.items()]
+        for sender, contact in zip(senders, contacts, strict=True):
+            if self.checks_identities:
+                contact["identity_key_hash"] = self.holders[sender]
+        return self.notification(contacts=contacts, messages=list(messages))
 
     def noise(self, chat):
         status = {"id": "wamid.sent", "status": "read", "recipient_id": chat}
@@ -179,12 +233,13 @@ class WhatsAppStandIn(_Provider):
             {"object": "whatsapp_business_account", "entry": [account]},
         ]
 
-    def message(self, chat, kind, **content):
+    def message(self, chat, kind, ago=timedelta(), **content):
         if chat.startswith("group"):
             sender = {"from": "919812345678", "group_id": chat}
         else:
             sender = {"from" if chat.isdigit() else "from_user_id": chat}
-        return {**sender, "id": f"wamid.{next(_serials)}", "type": kind, kind: content}
+        sent = {"id": f"wamid.{next(_serials)}", "timestamp": str(self.timestamp(ago))}
+        return {**sender, **sent, "type": kind, kind: content}
 
     def notification(self, number=OUR_NUMBER, **content):
         value = {"messaging_product": "whatsapp", "metadata": {"phone_number_id": number}}

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpx
-import structlog
 from pydantic import BaseModel, ValidationError
 
-from fd_advisor.adapters.channels.port import NotSent
+from fd_advisor.adapters.channels.port import NotSent, ProviderError
 from fd_advisor.values import describe_errors
 
 M = TypeVar("M", bound=BaseModel)
@@ -15,8 +14,6 @@ M = TypeVar("M", bound=BaseModel)
 _TIMEOUT_SECONDS = 10
 # 401 is about our own token, which an operator can replace while the reply waits.
 _PASSING = {httpx.codes.UNAUTHORIZED, httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS}
-
-log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ class Provider:
         self._http.close()
 
 
-def read_or_report(model: type[M], sent: object, channel: str) -> M | None:
+def read_as(model: type[M], sent: object) -> M | ProviderError:
     """Refusing what cannot be read would only have the provider send it again, for days."""
     try:
         return (
@@ -68,5 +65,4 @@ def read_or_report(model: type[M], sent: object, channel: str) -> M | None:
             else model.model_validate(sent)
         )
     except ValidationError as error:
-        log.error("chat_update_unreadable", channel=channel, why=describe_errors(error.errors()))
-        return None
+        return ProviderError(f"unreadable update: {'; '.join(describe_errors(error.errors()))}")

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Annotated, Protocol
 
 from pydantic import StringConstraints
@@ -16,6 +17,8 @@ class Address:
 
     id: str
     is_group: bool
+    identity: str | None = None
+    """The provider's mark of who holds the address, which changes when it changes hands."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +27,37 @@ class Incoming:
     """The same on every redelivery."""
     address: Address
     text: str
-    is_text: bool = True
-    """False for a photo, a voice note and the like, whose `text` is any caption."""
+    """Empty for a photo, a voice note and the like. A caption is a message of its own."""
+    sent_at: datetime | None
+
+
+@dataclass(frozen=True)
+class HolderChanged:
+    """These addresses may now belong to someone else."""
+
+    id: str
+    addresses: tuple[Address, ...]
+    """The one at which its user can now be reached comes first."""
+    at: datetime | None
+
+
+@dataclass(frozen=True)
+class DeliveryFailed:
+    """A message that the provider took did not arrive."""
+
+    provider_id: str
+    outcome: str
+    is_final: bool
+
+
+@dataclass(frozen=True)
+class ProviderError:
+    """Trouble that concerns no one chat, or an update that cannot be read."""
+
+    outcome: str
+
+
+Event = Incoming | HolderChanged | DeliveryFailed | ProviderError
 
 
 class NotSent(Exception):
@@ -50,11 +82,17 @@ class Channel(Protocol):
     def handshake(self, query: Mapping[str, str]) -> str | None:
         """What to echo when the provider checks the webhook's address, if the check is genuine."""
 
-    def read(self, body: bytes) -> list[Incoming]:
-        """What people said. Receipts, edits and reactions are left out."""
+    def read(self, body: bytes) -> list[Event]:
+        """What happened, in order. Receipts, edits and reactions are left out."""
 
-    def send(self, address: Address, text: str) -> None:
-        """Shows `text` with no formatting, or raises NotSent or Undeliverable."""
+    def request_identities(self) -> None:
+        """Has the provider mark who holds each address, if it can. May raise as `send` does."""
+
+    def send(self, address: Address, text: str) -> str:
+        """Shows `text` with no formatting, and returns the provider's id for the message.
+
+        Raises NotSent or Undeliverable.
+        """
 
     def close(self) -> None: ...
 

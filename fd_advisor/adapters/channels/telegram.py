@@ -5,22 +5,25 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasPath, AwareDatetime, BaseModel, ConfigDict, Field
 
-from fd_advisor.adapters.channels.http import Provider, read_or_report
+from fd_advisor.adapters.channels.http import Provider, read_as
 from fd_advisor.adapters.channels.port import (
     Address,
+    Event,
     Incoming,
     NotSent,
+    ProviderError,
     ProviderId,
     Undeliverable,
     same_secret,
 )
+from fd_advisor.adapters.channels.telegram_rich_text import words_in
 
-# A message with neither text nor one of these is Telegram's own, such as "Asha joined".
-_NOT_TEXT = re.compile(
-    "animation|audio|checklist|contact|dice|document|game|location|paid_media|photo|poll"
-    "|sticker|story|venue|video|video_note|voice"
+# Telegram's own messages, such as "Asha joined". Any other gets a reply, even of a new kind.
+_SERVICE = re.compile(
+    r".*(chat|forum_topic|giveaway|suggested_post)_.*|pinned_message|connected_website"
+    r"|.*_(added|allowed|changed|created|deleted|done|triggered)"
 )
 _COMMAND = re.compile(r"/(start|help|ask|unlink)(?:@\w+)?(?:\s+|$)", re.IGNORECASE)
 _TOKEN_IN_URL = re.compile(r"/bot[^/]+/sendMessage")
@@ -35,7 +38,9 @@ class _Message(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     chat: _Chat
+    date: AwareDatetime | None = None
     text: str | None = None
+    rich_message: Any = None
     caption: str = ""
     media_group_id: ProviderId | None = None
     message_thread_id: int | None = None
@@ -53,6 +58,7 @@ class _Hints(BaseModel):
 
 class _Result(BaseModel):
     ok: bool
+    message_id: int | None = Field(None, validation_alias=AliasPath("result", "message_id"))
     description: str = ""
     parameters: _Hints = _Hints()
 
@@ -73,20 +79,30 @@ class Telegram:
     def handshake(self, query: Mapping[str, str]) -> str | None:
         return None
 
-    def read(self, body: bytes) -> list[Incoming]:
-        update = read_or_report(_Update, body, self.name)
-        if update is None or (message := update.message) is None:
+    def read(self, body: bytes) -> list[Event]:
+        update = read_as(_Update, body)
+        if isinstance(update, ProviderError):
+            return [update]
+        if (message := update.message) is None:
             return []
-        update_id, address = str(update.update_id), _address(message)
+
+        def said(id: object, text: str = "") -> Incoming:
+            return Incoming(str(id), _address(message), _without_command(text), message.date)
+
         if message.text is not None:
-            return [Incoming(update_id, address, _without_command(message.text))]
-        if not any(map(_NOT_TEXT.fullmatch, message.model_extra or ())):
+            return [said(update.update_id, message.text)]
+        if message.rich_message is not None:
+            return [said(update.update_id, words_in(message.rich_message))]
+        caption = [said(f"{update.update_id}:caption", message.caption)] if message.caption else []
+        if not caption and any(map(_SERVICE.fullmatch, message.model_extra or ())):
             return []
         # An album comes as one update for each photo, and needs no reply to each.
-        album = None if message.caption else message.media_group_id
-        return [Incoming(album or update_id, address, message.caption, is_text=False)]
+        return [said(message.media_group_id or update.update_id), *caption]
 
-    def send(self, address: Address, text: str) -> None:
+    def request_identities(self) -> None:
+        """Telegram has none."""
+
+    def send(self, address: Address, text: str) -> str:
         chat, _, topic = address.id.partition("/")
         # With no parse_mode, nothing in the text is markup.
         body: dict[str, Any] = {
@@ -105,6 +121,7 @@ class Telegram:
             if answered.is_final:
                 raise Undeliverable(outcome)
             raise NotSent(outcome, result.parameters.retry_after or answered.retry_after)
+        return f"{chat}/{result.message_id}"
 
     def close(self) -> None:
         self._provider.close()

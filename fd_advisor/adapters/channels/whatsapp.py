@@ -3,24 +3,20 @@
 import hmac
 import re
 from collections.abc import Mapping
-from typing import Any
 
-import structlog
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasPath, BaseModel, Field
 
-from fd_advisor.adapters.channels.http import Provider, read_or_report
+from fd_advisor.adapters.channels.http import Answered, Provider
 from fd_advisor.adapters.channels.port import (
     Address,
-    Incoming,
+    Event,
     NotSent,
     ProviderId,
     Undeliverable,
     same_secret,
 )
+from fd_advisor.adapters.channels.whatsapp_webhook import PASSING_CODES, Error, events_in
 
-_NEEDS_NO_REPLY = {"reaction", "system", "edit", "revoke", "request_welcome"}
-# Meta says to go by the code, since throttling and outages can come as a 400.
-_PASSING_CODES = {0, 1, 2, 4, 190, 80007, 130429, 131000, 131016, 131056, 131057, 133004}
 # WhatsApp has no escapes, so its formatting marks are swapped for ones that look the same.
 _MARK = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
 _LOOKALIKES = {
@@ -30,61 +26,13 @@ _LOOKALIKES = {
     "_": "\N{MODIFIER LETTER LOW MACRON}",
 }
 
-log = structlog.get_logger()
-
-
-class _Words(BaseModel):
-    text: str = Field("", validation_alias=AliasChoices("body", "caption"))
-
-
-class _Message(BaseModel):
-    id: ProviderId
-    type: str
-    # The user id comes first: the number is left out for a user who has a username.
-    sender: ProviderId = Field(validation_alias=AliasChoices("from_user_id", "from"))
-    group_id: ProviderId | None = None
-    words: _Words = Field(
-        _Words(), validation_alias=AliasChoices("text", "image", "video", "document")
-    )
-
-
-class _Error(BaseModel):
-    code: int
-
-
-class _Status(BaseModel):
-    errors: list[_Error] = []
-
-
-class _Number(BaseModel):
-    phone_number_id: str
-
-
-class _Value(BaseModel):
-    metadata: _Number
-    messages: list[Any] = []
-    statuses: list[_Status] = []
-
-
-class _Change(BaseModel):
-    field: str
-    value: Any = None
-
-
-class _Entry(BaseModel):
-    changes: list[_Change] = []
-
-
-class _Notification(BaseModel):
-    entry: list[_Entry]
-
 
 class _Failure(BaseModel):
-    error: _Error
+    error: Error
 
 
 class _Receipt(BaseModel):
-    messages: list[Any] = Field(min_length=1)
+    id: ProviderId = Field(validation_alias=AliasPath("messages", 0, "id"))
 
 
 class WhatsApp:
@@ -98,6 +46,7 @@ class WhatsApp:
         self._number = phone_number_id
         self._app_secret = app_secret.encode()
         self._verify_token = verify_token
+        self._checks_identities = False
 
     def is_authentic(self, headers: Mapping[str, str], body: bytes) -> bool:
         signature = hmac.digest(self._app_secret, body, "sha256").hex()
@@ -108,18 +57,19 @@ class WhatsApp:
         subscribes = query.get("hub.mode") == "subscribe"
         return query.get("hub.challenge") if knows_token and subscribes else None
 
-    def read(self, body: bytes) -> list[Incoming]:
-        """One notification can hold many chats' messages, so each is read on its own."""
-        notification = read_or_report(_Notification, body, self.name)
-        values = [
-            read_or_report(_Value, change.value, self.name)
-            for entry in (notification.entry if notification else ())
-            for change in entry.changes
-            if change.field == "messages"
-        ]
-        return [each for value in values if value for each in self._said_in(value)]
+    def read(self, body: bytes) -> list[Event]:
+        return events_in(body, self._number)
 
-    def send(self, address: Address, text: str) -> None:
+    def request_identities(self) -> None:
+        """Switches on the number's identity change check, which Meta leaves off."""
+        if not self._checks_identities:
+            setting = {"user_identity_change": {"enable_identity_key_check": True}}
+            answered = self._provider.post(f"/{self._number}/settings", setting)
+            if not answered.is_success:
+                raise _failure(answered)
+            self._checks_identities = True
+
+    def send(self, address: Address, text: str) -> str:
         is_user_id = not address.is_group and not address.id.lstrip("+").isdecimal()
         body = {
             "messaging_product": "whatsapp",
@@ -128,34 +78,22 @@ class WhatsApp:
             "type": "text",
             "text": {"body": _MARK.sub(lambda m: _LOOKALIKES[m[0]], text), "preview_url": False},
         }
+        if address.identity:  # Meta then delivers it to that holder or to nobody.
+            body["recipient_identity_key_hash"] = address.identity
         answered = self._provider.post(f"/{self._number}/messages", body)
-        if answered.is_success and answered.parsed(_Receipt):
-            return
-        failure = answered.parsed(_Failure)
-        if failure is None:
-            raise NotSent(f"{answered.status}, not from WhatsApp", answered.retry_after)
-        outcome = f"{answered.status} code {failure.error.code}"
-        if answered.is_final and failure.error.code not in _PASSING_CODES:
-            raise Undeliverable(outcome)
-        raise NotSent(outcome, answered.retry_after)
+        if answered.is_success and (receipt := answered.parsed(_Receipt)):
+            return receipt.id
+        raise _failure(answered)
 
     def close(self) -> None:
         self._provider.close()
 
-    def _said_in(self, value: _Value) -> list[Incoming]:
-        if value.metadata.phone_number_id != self._number:
-            log.warning("chat_update_for_another_number", number=value.metadata.phone_number_id)
-            return []
-        if codes := [error.code for status in value.statuses for error in status.errors]:
-            log.error("chat_reply_failed_later", channel=self.name, codes=codes)
-        messages = (read_or_report(_Message, each, self.name) for each in value.messages)
-        return [
-            Incoming(
-                each.id,
-                Address(each.group_id or each.sender, is_group=each.group_id is not None),
-                each.words.text,
-                is_text=each.type == "text",
-            )
-            for each in messages
-            if each and each.type not in _NEEDS_NO_REPLY
-        ]
+
+def _failure(answered: Answered) -> NotSent | Undeliverable:
+    failure = answered.parsed(_Failure)
+    if failure is None:
+        return NotSent(f"{answered.status}, not from WhatsApp", answered.retry_after)
+    outcome = f"{answered.status} code {failure.error.code}"
+    if answered.is_final and failure.error.code not in PASSING_CODES:
+        return Undeliverable(outcome)
+    return NotSent(outcome, answered.retry_after)

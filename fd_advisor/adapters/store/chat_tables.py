@@ -25,6 +25,8 @@ chats = Table(
     Column("conversation_id", Text, nullable=False),
     Column("customer_id", Text, ForeignKey("customers.id"), index=True),
     Column("linked_at", Instant),
+    Column("identity", Text),
+    Column("holder_changed_at", Instant),
     UniqueConstraint("channel", "address", "is_group"),
     CheckConstraint("customer_id IS NULL OR NOT is_group", name="groups_are_guests"),
 )
@@ -37,6 +39,7 @@ chat_messages = Table(
     Column("job_id", Text, ForeignKey("jobs.id"), unique=True),
     Column("is_wrong_code", Boolean, nullable=False),
     Column("received_at", Instant, nullable=False),
+    Column("sent_at", Instant),
 )
 
 chat_codes = Table(
@@ -61,6 +64,19 @@ chat_replies = Table(
     Column("outcome", Text),
     Column("created_at", Instant, nullable=False),
     Column("touched_at", Instant, nullable=False),
+    Column("resend_at", Instant),
     UniqueConstraint("job_id", "kind"),
     Index(None, "state", "chat_id"),
+)
+
+# A provider may report a failure before its receipt is stored, so either can make the row.
+chat_reply_parts = Table(
+    "chat_reply_parts",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("provider_id", Text, primary_key=True),
+    Column("reply_id", Text, ForeignKey("chat_replies.id")),
+    Column("starts_at", Integer),
+    Column("failure", Text),
+    Column("is_final", Boolean),
 )

@@ -1,5 +1,6 @@
 """Chats, the messages that they have sent, and the codes that link them."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -13,6 +14,16 @@ from fd_advisor.messages.chats import Chat
 # A weaker lock than FOR UPDATE, so that a job that is ending can still add its reply.
 _LOCKED = select(chats).with_for_update(key_share=True)
 _ASKED_IN = select(chat_messages.c.chat_id).where(chat_messages.c.job_id == bindparam("job_id"))
+
+
+@dataclass(frozen=True)
+class Holder:
+    """What is known of whoever last wrote from a chat."""
+
+    identity: str | None
+    last_sent_at: datetime | None
+    """By the provider's clock. A change of holder counts too."""
+    last_received_at: datetime | None
 
 
 def open_and_lock(
@@ -39,9 +50,28 @@ def save(connection: Connection, chat: Chat) -> None:
     connection.execute(update(chats).filter_by(id=chat.id), changing)
 
 
-def note_message(connection: Connection, chat_id: str, message_id: str, at: datetime) -> bool:
-    """False if it has come before."""
-    noted = {"chat_id": chat_id, "id": message_id, "is_wrong_code": False, "received_at": at}
+def holder_of(connection: Connection, chat_id: str) -> Holder:
+    sent = chat_messages.c
+    known = select(func.max(chats.c.identity), func.max(sent.sent_at), func.max(sent.received_at))
+    of_chat = known.select_from(chats.outerjoin(chat_messages)).where(chats.c.id == chat_id)
+    return Holder(*connection.execute(of_chat).one())
+
+
+def set_identity(connection: Connection, chat_id: str, identity: str | None) -> None:
+    connection.execute(update(chats).filter_by(id=chat_id), {"identity": identity})
+
+
+def note_new_holder(connection: Connection, chat_id: str, at: datetime) -> None:
+    changed = {"identity": None, "holder_changed_at": at}
+    connection.execute(update(chats).filter_by(id=chat_id), changed)
+
+
+def note_message(
+    connection: Connection, chat_id: str, message_id: str, sent_at: datetime | None, now: datetime
+) -> bool:
+    """False if it has come before. A time in the future would make every later message late."""
+    times = {"sent_at": sent_at and min(sent_at, now), "received_at": now}
+    noted = {"chat_id": chat_id, "id": message_id, "is_wrong_code": False, **times}
     return insert_if_absent(connection, chat_messages, **noted)
 
 

@@ -5,16 +5,24 @@ from collections.abc import Mapping
 import structlog
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.channels.port import Channel, Incoming
-from fd_advisor.adapters.store import chats, jobs
+from fd_advisor.adapters.channels.port import (
+    Address,
+    Channel,
+    HolderChanged,
+    Incoming,
+    ProviderError,
+)
+from fd_advisor.adapters.store import chat_replies, chat_reply_parts, chats, jobs
+from fd_advisor.adapters.store.chats import Holder
+from fd_advisor.adapters.store.database import after_commit
 from fd_advisor.advice.question import LONGEST_MESSAGE
 from fd_advisor.errors import AdvisorError, Forbidden, NotFound
 from fd_advisor.messages.chats import Chat
 from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.services.chats import wording
+from fd_advisor.services.chats import holders, metrics, wording
 from fd_advisor.services.chats.codes import codes_in
 from fd_advisor.services.chats.links import ChatLinks, actor_of
-from fd_advisor.services.chats.replies import queue_reply
+from fd_advisor.services.chats.replies import PATIENCE, note_undelivered, queue_reply
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.jobs import ConversationFull, Jobs
 from fd_advisor.services.library import BankNotSetUp
@@ -34,6 +42,12 @@ class ChannelOff(NotFound):
 
 class NotFromProvider(Forbidden):
     pass
+
+
+def _open(connection: Connection, channel: str, address: Address) -> Chat:
+    return chats.open_and_lock(
+        connection, channel, address, id=new_id("CHAT"), conversation_id=new_id("CV")
+    )
 
 
 class ChatInbox:
@@ -56,37 +70,85 @@ class ChatInbox:
         provider = self._channel(channel)
         if not provider.is_authentic(headers, body):
             raise NotFromProvider("The secret or signature is missing or wrong.")
-        for message in provider.read(body):
+        for event in provider.read(body):
+            if isinstance(event, ProviderError):
+                metrics.report_provider_error(channel, event.outcome)
+                continue
             with self._record.database.writing() as connection:
-                self._take(connection, channel, message)
+                if isinstance(event, Incoming):
+                    self._take(connection, channel, event)
+                elif isinstance(event, HolderChanged):
+                    self._change_holder(connection, channel, event)
+                elif part := chat_reply_parts.note_failed(connection, channel, event):
+                    note_undelivered(self._record, connection, channel, part)
 
     def _channel(self, name: str) -> Channel:
         if name not in self._channels:
             raise ChannelOff("No channel of that name is switched on.")
         return self._channels[name]
 
+    def _change_holder(self, connection: Connection, channel: str, change: HolderChanged) -> None:
+        now, is_owed_notice = self._record.clock.now(), False
+        in_lock_order = sorted(change.addresses, key=lambda address: address.id)
+        for chat in [_open(connection, channel, address) for address in in_lock_order]:
+            holder = chats.holder_of(connection, chat.id)
+            is_new = chats.note_message(connection, chat.id, change.id, change.at, now)
+            heard = holder.last_received_at
+            if is_new and heard and not holders.is_overtaken(change, chat, holder):
+                # A guest who wrote lately may be waiting for an answer that is now withheld.
+                is_owed_notice |= chat.customer_id is not None or now - heard < PATIENCE
+                self._links.start_afresh(connection, chat, "change of holder")
+        if is_owed_notice:
+            reachable = _open(connection, channel, change.addresses[0])
+            if reachable.customer_id is None:
+                queue_reply(self._record, connection, reachable.id, wording.LINK_ENDED)
+
     def _take(self, connection: Connection, channel: str, message: Incoming) -> None:
-        chat = chats.open_and_lock(
-            connection, channel, message.address, id=new_id("CHAT"), conversation_id=new_id("CV")
-        )
-        is_new = chats.note_message(connection, chat.id, message.id, self._record.clock.now())
-        if is_new and (notice := self._act_on(connection, chat, message)):
+        chat, now = _open(connection, channel, message.address), self._record.clock.now()
+        holder = chats.holder_of(connection, chat.id)
+        if not chats.note_message(connection, chat.id, message.id, message.sent_at, now):
+            return
+        after_commit(connection, metrics.MESSAGES.labels(channel).inc)
+        is_late = holders.is_late(message, holder, now)
+        chat = self._check_holder(connection, chat, holder, message)
+        if notice := self._act_on(connection, chat, message, is_late):
             queue_reply(self._record, connection, chat.id, notice)
 
-    def _act_on(self, connection: Connection, chat: Chat, message: Incoming) -> str | None:
+    def _check_holder(
+        self, connection: Connection, chat: Chat, holder: Holder, message: Incoming
+    ) -> Chat:
+        """The chat as this sender may use it."""
+        if holders.is_out_of_turn(message, holder):  # It says nothing of who holds the chat now.
+            return chat
+        heard = holder.last_received_at
+        if doubt := holders.doubt_about(chat, holder, message, self._record.clock.now()):
+            was_linked, chat = chat.customer_id, self._links.start_afresh(connection, chat, doubt)
+            if was_linked:
+                queue_reply(self._record, connection, chat.id, wording.LINK_ENDED)
+        elif heard and chat_replies.has_answer_failed_since(connection, chat.id, heard):
+            queue_reply(self._record, connection, chat.id, wording.ANSWER_LOST)
+        chats.set_identity(connection, chat.id, message.address.identity)
+        return chat
+
+    def _act_on(
+        self, connection: Connection, chat: Chat, message: Incoming, is_late: bool
+    ) -> str | None:
         """What to say at once, unless the message became a job."""
-        if codes := codes_in(message.text):
+        command, codes = message.text.strip().strip('/"“”.!').lower(), codes_in(message.text)
+        # These two only take access away, so they count however late they come.
+        if command == "unlink":
+            return self._links.unlink_from_within(connection, chat)
+        if codes and message.address.is_group:
             return self._links.redeem(connection, chat, message, codes)
-        if not message.is_text or not message.text.strip():
+        if is_late:
+            return wording.LATE
+        if codes:
+            return self._links.redeem(connection, chat, message, codes)
+        if not message.text.strip():
             return wording.NOT_TEXT
         if len(message.text) > LONGEST_MESSAGE:
             return wording.TOO_LONG
-        match message.text.strip().strip('/"“”.!').lower():
-            case "unlink":
-                return self._links.unlink_from_within(connection, chat)
-            case "help":
-                return wording.HELP
-        return self._ask(connection, chat, message)
+        return wording.HELP if command == "help" else self._ask(connection, chat, message)
 
     def _ask(self, connection: Connection, chat: Chat, message: Incoming) -> str | None:
         request = JobRequest(message=message.text, conversation_id=chat.conversation_id)

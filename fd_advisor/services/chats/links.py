@@ -1,5 +1,6 @@
 """Linking a chat to a customer with a one-time code, and unlinking it."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import Connection
@@ -76,6 +77,12 @@ class ChatLinks:
         self._hand_over(connection, chat, None, actor_of(chat))
         return wording.UNLINKED
 
+    def start_afresh(self, connection: Connection, chat: Chat, why: str) -> Chat:
+        """For a chat that may have changed hands: no link, no memory and no unsent answers."""
+        chats.note_new_holder(connection, chat.id, self._record.clock.now())
+        by = actor_of(chat)
+        return self._hand_over(connection, chat, None, replace(by, name=f"{by.name}: {why}"))
+
     def redeem(
         self, connection: Connection, chat: Chat, message: Incoming, codes: list[str]
     ) -> str:
@@ -110,6 +117,7 @@ class ChatLinks:
         self, connection: Connection, chat: Chat, customer_id: str | None, by: Actor
     ) -> Chat:
         """With a fresh conversation, so that nothing said before carries over."""
+        changes_a_link = customer_id or chat.customer_id
         chat = Chat(
             id=chat.id,
             channel=chat.channel,
@@ -118,8 +126,9 @@ class ChatLinks:
             linked_at=self._record.clock.now() if customer_id else None,
         )
         chats.save(connection, chat)
-        step = "link_chat" if customer_id else "unlink_chat"
-        self._record.audit.append(
-            connection, chat.id, step, chat, key=chat.conversation_id, actor=by.name
-        )
+        if changes_a_link:
+            step = "link_chat" if customer_id else "unlink_chat"
+            self._record.audit.append(
+                connection, chat.id, step, chat, key=chat.conversation_id, actor=by.name
+            )
         return chat

@@ -10,7 +10,14 @@ HELP = (
     'Send "unlink" to undo that.'
 )
 STILL_WORKING = "I'm still working on your last one, and will answer this one in turn."
-NOT_TEXT = "I can only read text. Please type your question."
+NOT_TEXT = (
+    "I can only read text, not photos, files or voice notes. Please type all that I need to know."
+)
+LATE = (
+    "One of your messages reached me late or out of turn, so I have not acted on it. "
+    "Please send it again if it still applies."
+)
+ANSWER_LOST = "An earlier answer of mine did not reach you. Please ask again if you still need it."
 TOO_LONG = f"That is too long for me. Please ask in {LONGEST_MESSAGE:,} characters or fewer."
 TOO_MANY_WAITING = (
     "Too many of your messages are waiting, so I did not take this one. "
@@ -25,6 +32,10 @@ LINKED = (
     'You can ask about your own deposits. Send "unlink" to undo this.'
 )
 UNLINKED = "This chat is no longer linked to an account. You can still ask as a guest."
+LINK_ENDED = (
+    "To be safe, I am starting afresh, and this chat is not linked to an account. To ask about "
+    "your own deposits, get a new code in the bank's app and send it to me."
+)
 NOT_LINKED = "This chat is not linked to an account."
 WRONG_CODE = "That code is wrong, used or out of date. Please get a new one in the bank's app."
 TOO_MANY_CODES = "Too many wrong codes came from this chat. Please try a new code in an hour."
