@@ -76,7 +76,7 @@ def paragraph(*text):
     [
         (paragraph("Rs ", {"type": "bold", "text": ["5", " lakh"]}, "?"), "Rs 5 lakh?"),
         (paragraph({"type": "strikethrough", "text": "5"}, "6 lakh"), " 6 lakh"),
-        (paragraph("Rs 50000", {"type": "superscript", "text": "1"}), "Rs 50000 (1)"),
+        (paragraph("Rs 50000", {"type": "superscript", "text": "1"}), "Rs 50000 "),
         (paragraph({"type": "url", "text": "rates", "url": "https://a.invalid/7"}), "rates"),
         ({"type": "list", "items": [{"label": "1.", "blocks": [paragraph("2y")]}] * 2}, "2y\n2y"),
         ({"type": "table", "cells": [[{"text": "50000"}, {"text": "444d"}]]}, "50000\n444d"),

@@ -2,6 +2,8 @@
 
 # The fields that hold words, in reading order. A list item's label would be read as a figure.
 _INLINE = ("summary", "text", "expression", "alternative_text")
+# So would one that the writer has taken back, or a footnote's mark.
+_LEFT_OUT = ("strikethrough", "superscript", "subscript")
 
 
 def words_in(block: object) -> str:
@@ -19,10 +21,6 @@ def _inline(text: object) -> str:
         return "".join(map(_inline, text))
     if not isinstance(text, dict):
         return text if isinstance(text, str) else ""
-    words = "".join(_inline(text.get(name)) for name in _INLINE)
-    match text.get("type"):
-        case "strikethrough":  # The writer has taken it back.
-            return " "
-        case "superscript" | "subscript":  # Its digits are no part of the number before it.
-            return f" ({words})"
-    return words
+    if text.get("type") in _LEFT_OUT:
+        return " "
+    return "".join(_inline(text.get(name)) for name in _INLINE)
