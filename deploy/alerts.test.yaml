@@ -22,6 +22,10 @@ tests:
       - {series: 'fd_advisor_phase_seconds_bucket{phase="queued", le="+Inf"}', values: 0+100x60}
       - {series: 'fd_advisor_model_fallbacks_total', values: 0+10x60}
       - {series: 'fd_advisor_refused_drafts_total', values: 0+5x60}
+      - {series: 'fd_advisor_oldest_waiting_chat_seconds', values: 300x60}
+      - {series: 'fd_advisor_chat_messages_total{channel="whatsapp"}', values: 0+100x60}
+      - {series: 'fd_advisor_chat_replies_total{channel="whatsapp", state="failed"}', values: 0+1x60}
+      - {series: 'fd_advisor_chat_provider_errors_total{channel="whatsapp"}', values: 1x60}
       - {series: 'fd_advisor_rate_limited_total', values: 0x56 9x3}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -48,6 +52,10 @@ tests:
       - {series: 'fd_advisor_phase_seconds_bucket{phase="queued", le="+Inf"}', values: 0+100x60}
       - {series: 'fd_advisor_model_fallbacks_total', values: 0+100x60}
       - {series: 'fd_advisor_refused_drafts_total', values: 0+50x60}
+      - {series: 'fd_advisor_oldest_waiting_chat_seconds', values: 0+60x60}
+      - {series: 'fd_advisor_chat_messages_total{channel="whatsapp"}', values: 0+100x60}
+      - {series: 'fd_advisor_chat_replies_total{channel="whatsapp", state="failed"}', values: 0+9x60}
+      - {series: 'fd_advisor_chat_provider_errors_total{channel="whatsapp"}', values: 0+1x60}
       - {series: 'fd_advisor_rate_limited_total', values: 0+9x60}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
@@ -67,4 +75,7 @@ tests:
           - {labels: '{alertname="PhaseSlow"}', value: 1}
           - {labels: '{alertname="ModelFallingBack"}', value: 1}
           - {labels: '{alertname="DraftsRefused"}', value: 1}
+          - {labels: '{alertname="ChatWaiting"}', value: 1}
+          - {labels: '{alertname="ChatRepliesFailing"}', value: 1}
+          - {labels: '{alertname="ChatProviderErrors"}', value: 1}
           - {labels: '{alertname="CallerRateLimited"}', value: 1}

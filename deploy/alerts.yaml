@@ -90,6 +90,25 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: The check refuses more than one draft in five jobs.}
 
+      - alert: ChatWaiting
+        expr: max(fd_advisor_oldest_waiting_chat_seconds) > 600
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: A reply to a chat has waited for over ten minutes.}
+
+      - alert: ChatRepliesFailing
+        expr: >
+          sum by (channel) (increase(fd_advisor_chat_replies_total{state="failed"}[30m]))
+          > 0.05 * sum by (channel) (increase(fd_advisor_chat_messages_total[30m]))
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: "Over 5% of replies on {{ $labels.channel }} do not arrive."}
+
+      - alert: ChatProviderErrors
+        expr: sum by (channel) (increase(fd_advisor_chat_provider_errors_total[30m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "An error came from {{ $labels.channel }}, or an unreadable update."}
+
       - alert: CallerRateLimited
         expr: sum(increase(fd_advisor_rate_limited_total[5m])) > 0
         for: 15m

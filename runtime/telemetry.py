@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
-from fd_advisor.adapters.store import backlog
+from fd_advisor.adapters.store import backlog, chat_replies
 from fd_advisor.services.record import Record
 from runtime.settings import BadSettings, Settings
 
@@ -22,6 +22,7 @@ _WAITING: dict[str, tuple[str, Callable[[Connection], backlog.Waiting]]] = {
     "waiting_approval": ("renewals that await approval", backlog.approvals),
     "unknown_booking": ("bookings whose outcome is unknown", backlog.unknown_bookings),
     "staff_booking": ("orders in the staff's queue", backlog.staff_bookings),
+    "waiting_chat": ("chats with a reply that is not yet sent", chat_replies.waiting_chats),
 }
 
 

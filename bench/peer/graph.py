@@ -141,9 +141,7 @@ class _Nodes:
 
     def write_with_model(self, state: State) -> Update:
         assert self._models
-        turn = models.WriteWithModel(
-            **_turn(state), evidence=state["evidence"], language="english", refused=None
-        )
+        turn = models.WriteWithModel(**_turn(state), evidence=state["evidence"], refused=None)
         return {"draft": self._models.write(turn, 1).draft}
 
     def check_draft(self, state: State) -> None:

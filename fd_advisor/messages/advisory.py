@@ -1,7 +1,7 @@
 """What the steps of the Advisory workflow take and return."""
 
 from datetime import date
-from typing import Literal
+from typing import ClassVar, Literal
 
 from fd_advisor.advice.answer import Answer, Citation
 from fd_advisor.advice.brief import Brief
@@ -12,9 +12,9 @@ from fd_advisor.advice.policy_answer import PolicyAnswer
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.rates import OptionRates
 from fd_advisor.advice.question import Clarification, Earlier, Question, Reading
-from fd_advisor.advice.writing.draft import Draft
+from fd_advisor.advice.writing.draft import Draft, without_prose
 from fd_advisor.messages.jobs import JobRef
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.values import Value
 
 
@@ -134,10 +134,16 @@ class WriteAnswer(Step):
 
 
 class AnswerDrafted(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
     draft: Draft
 
 
 class CheckCitations(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
     brief: Brief
     evidence: Evidence
     draft: Draft

@@ -128,7 +128,7 @@ class Advisory:
         return self._keep(step, "write_answer", drafted, Phase.CHECKING)
 
     def check_draft(self, step: models.CheckDraft) -> models.DraftJudged:
-        """A model's text is first written to the audit here, once it is known which kind it is."""
+        """A model's draft is first written to the audit here, once it is known which kind it is."""
         if problems := draft_problems(step.draft, step.evidence):
             refused = models.RefusedDraft(draft=step.draft, problems=problems)
             kept = self._keep(step, "refused_draft", refused, Phase.WRITING, f"write.{step.number}")

@@ -55,7 +55,7 @@ def audited_before(services, at, step, key, **document):
         services.record.audit.append(connection, at["job_id"], step, Raw(**document), key=key)
 
 
-@pytest.mark.parametrize("caught_after", ["write_with_model", "check_draft", "check_citations"])
+@pytest.mark.parametrize("caught_after", ["write_with_model", "check_draft"])
 def test_the_answer_is_the_templates(services, caught_after):
     do = services.advisory
     at, reading, brief, evidence = priced(services)
@@ -66,10 +66,6 @@ def test_the_answer_is_the_templates(services, caught_after):
     at, reading, brief, evidence = priced(services)
     if caught_after != "write_with_model":
         audited_before(services, at, "write_answer", "write.1", draft=OLD_DRAFT)
-    if caught_after == "check_citations":
-        worded = expected.model_dump(mode="json") | {"text": f"{PROSE}\n{expected.text}"}
-        version = {"schema_version": steps.AnswerChecked.current_version()}
-        audited_before(services, at, "check_citations", "", answer=worded, **version)
 
     draft = models.ModelWrote.model_validate_json(Raw(draft=OLD_DRAFT).model_dump_json()).draft
     turn = models.CheckDraft(**at, model="fast", number=1, evidence=evidence, draft=draft)

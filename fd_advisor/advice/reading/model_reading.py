@@ -1,6 +1,7 @@
 """Turns a model's proposal into a reading, or refuses it. No word of the model's is kept."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -102,7 +103,7 @@ def _typed(proposal: Proposal) -> Fields:
     """Through the question's own validation, so a model has no way in that a client lacks."""
     written: Fields = {"cash_needs": [need.model_dump() for need in proposal.cash_needs]}
     pairs = [(each.name, each.value) for each in proposal.figures]
-    for name, value in (*pairs, *((each.name, each.value) for each in proposal.claims)):
+    for name, value in (*pairs, *((each.name, each.value.lower()) for each in proposal.claims)):
         if name in _LISTS:
             written.setdefault(name, []).append(value)
             continue
@@ -156,7 +157,9 @@ def _is_in(words: str, text: str) -> bool:
 def _policy_text(proposal: Proposal, enquiry: Enquiry) -> str | None:
     if proposal.intent == "policy_question":
         return enquiry.text.strip()
-    return proposal.policy_words.strip() or None
+    # The answer repeats this, so it is cut from the message and not taken from the model.
+    said = re.search(re.escape(proposal.policy_words.strip()), enquiry.safe_text, re.IGNORECASE)
+    return said[0] if said and said[0] else None
 
 
 def _currency(fields: Fields, enquiry: Enquiry) -> str | None:

@@ -1,4 +1,4 @@
-"""People's aliases, deposits' past terms, booked deposits, and when a renewal's step fell due."""
+"""People's aliases, past terms, booked deposits, overdue steps, and chats' holders and parts."""
 
 import json
 from datetime import UTC, datetime
@@ -17,6 +17,7 @@ def upgrade() -> None:
     _add_person_aliases()
     _add_past_terms()
     _add_booked_deposits()
+    _add_chat_holders_and_parts()
     op.add_column("renewals", sa.Column("due_since", _INSTANT, nullable=True))
     op.create_index(op.f("ix_renewals_due_since"), "renewals", ["due_since"])
     op.execute("UPDATE renewals SET due_since = due_at")
@@ -114,3 +115,23 @@ def _add_booked_deposits() -> None:
             ),
             list(latest.values()),
         )
+
+
+def _add_chat_holders_and_parts() -> None:
+    op.add_column("chats", sa.Column("identity", sa.Text()))
+    op.add_column("chats", sa.Column("holder_changed_at", _INSTANT))
+    op.add_column("chat_messages", sa.Column("sent_at", _INSTANT))
+    op.add_column("chat_replies", sa.Column("resend_at", _INSTANT))
+    op.create_table(
+        "chat_reply_parts",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("provider_id", sa.Text(), nullable=False),
+        sa.Column("reply_id", sa.Text()),
+        sa.Column("starts_at", sa.Integer()),
+        sa.Column("failure", sa.Text()),
+        sa.Column("is_final", sa.Boolean()),
+        sa.PrimaryKeyConstraint("channel", "provider_id", name="pk_chat_reply_parts"),
+        sa.ForeignKeyConstraint(
+            ["reply_id"], ["chat_replies.id"], name="fk_chat_reply_parts_reply_id"
+        ),
+    )
