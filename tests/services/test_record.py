@@ -57,7 +57,7 @@ def test_a_snapshot_sees_no_later_commit_and_ends_with_its_block(services):
 
 
 def test_a_connection_that_was_cut_while_idle_is_replaced(postgres, monkeypatch):
-    monkeypatch.setattr(database, "_TRUSTED_SECONDS", 0)
+    monkeypatch.setattr("fd_advisor.adapters.store.postgres._TRUSTED_SECONDS", 0)
     url = postgres.new_database()
     with closing(database.Database(url)) as ours, psycopg.connect(url) as operator:
         with ours.reading() as connection:

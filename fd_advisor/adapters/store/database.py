@@ -2,7 +2,6 @@
 
 import sqlite3
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import Any, TypeVarTuple
 
 from sqlalchemy import URL, Connection, Select, Table, create_engine, event, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, InvalidatePoolError
-from sqlalchemy.pool import ConnectionPoolEntry
+from sqlalchemy.exc import ArgumentError
 
+from fd_advisor.adapters.store import postgres
 from fd_advisor.errors import InvalidInput
 
 _DRIVERS = {
@@ -20,8 +19,7 @@ _DRIVERS = {
     "postgres": "postgresql+psycopg",
     "sqlite": "sqlite",
 }
-_AFTER_COMMIT, _USED_AT = "after_commit", "used_at"
-_TRUSTED_SECONDS = 0.5
+_AFTER_COMMIT = "after_commit"
 
 Columns = TypeVarTuple("Columns")
 
@@ -43,21 +41,20 @@ class Database:
             hide_parameters=True,
             connect_args={"timeout": 30, "isolation_level": None}
             if is_sqlite
-            else {"connect_timeout": 5, "autocommit": True},
+            else postgres.connect_args(parsed),
         )
-        # IMMEDIATE takes the write lock first, which stands in for PostgreSQL's row locks.
-        self._begin = "BEGIN IMMEDIATE" if is_sqlite else "BEGIN"
-        self._begin_snapshot = (
-            "BEGIN" if is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-        )
-        # SQLite makes a second writer sleep and poll. Queueing on a lock is much quicker.
         self._one_writer: AbstractContextManager[Any] = nullcontext()
         if is_sqlite:
+            # IMMEDIATE takes the write lock first, which stands in for PostgreSQL's row locks.
+            self._begin, self._begin_snapshot = "BEGIN IMMEDIATE", "BEGIN"
+            # SQLite makes a second writer sleep and poll. Queueing on a lock is much quicker.
             self._one_writer = threading.Lock()
             event.listen(self._engine, "connect", _configure_sqlite)
         else:
-            event.listen(self._engine, "checkin", _note_use)
-            event.listen(self._engine, "checkout", _ping_if_idle)
+            limits = postgres.transaction_limits(parsed)
+            self._begin = f"BEGIN{limits}"
+            self._begin_snapshot = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY{limits}"
+            postgres.replace_lost_connections(self._engine)
 
     def reading(self) -> Connection:
         """No transaction: each statement sees the latest commits, and holds no lock."""
@@ -117,20 +114,6 @@ def _with_driver(url: str) -> URL:
             "The database URL must look like postgresql://user:password@host/name "
             "or sqlite:///path."
         ) from None
-
-
-def _note_use(_connection: object, entry: ConnectionPoolEntry) -> None:
-    entry.info[_USED_AT] = time.monotonic()
-
-
-def _ping_if_idle(connection: Any, entry: ConnectionPoolEntry, _proxy: object) -> None:
-    """The pool's own pre-ping would add a round trip to every use of a busy connection."""
-    now = time.monotonic()
-    if now - entry.info.get(_USED_AT, now) > _TRUSTED_SECONDS:
-        try:
-            connection.execute("SELECT 1")
-        except connection.Error as error:
-            raise InvalidatePoolError from error
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
