@@ -8,6 +8,7 @@ import httpx
 
 from cli.stack.data_folder import DataFolder, read_json
 from fd_advisor.adapters.addresses import is_on_this_machine
+from fd_advisor.adapters.certificates import certificate_problem, require_readable_authorities
 from fd_advisor.errors import AdvisorError
 from runtime.settings import load_settings
 
@@ -32,11 +33,13 @@ class ServerRefused(AdvisorError):
 
 class ApiClient:
     def __init__(self, url: str, key: str) -> None:
+        require_readable_authorities()
         # A proxy in the environment is not meant for a server on this machine.
         self._http = httpx.Client(
             base_url=url,
             headers={"Authorization": f"Bearer {key}"},
             timeout=30,
+            verify=httpx.create_ssl_context(),
             trust_env=not is_on_this_machine(url),
         )
 
@@ -69,7 +72,11 @@ class ApiClient:
         try:
             response = self._http.request(method, path, json=body, headers=headers)
         except httpx.TransportError as error:
-            raise ServerUnreachable(f"{self._http.base_url} did not answer ({error}).") from None
+            problem = certificate_problem(error)
+            raise ServerUnreachable(
+                f"{self._http.base_url} did not answer ({error}).",
+                problems=[problem] if problem else [],
+            ) from None
         if not response.is_success:
             raise ServerRefused(response)
         document: Json = response.json()

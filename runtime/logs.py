@@ -9,6 +9,8 @@ import traceback
 import structlog
 from structlog.typing import EventDict, ExcInfo, Processor
 
+from fd_advisor.adapters.certificates import certificate_problem
+
 _CASE_OF = {"advisory": "job_id", "renewal": "renewal_id"}
 
 
@@ -50,7 +52,7 @@ def configure_logs(level: str) -> None:
 def describe(error: BaseException) -> str:
     """An error's own text may hold a customer's words or figures, so only its kind is logged."""
     detail = getattr(error, "type", None) or getattr(error, "status", None)
-    kind = getattr(detail, "name", detail)
+    kind = getattr(detail, "name", detail) or certificate_problem(error)
     return f"{type(error).__name__} ({kind})" if kind else type(error).__name__
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from fd_advisor.adapters.addresses import is_on_this_machine
+from fd_advisor.adapters.certificates import require_readable_authorities
+from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.access import ApiKey
 from fd_advisor.services.actors import OPERATOR
 from runtime.settings import BadSettings, Settings
@@ -29,6 +31,10 @@ def missing_settings(settings: Settings, *, calls_out: bool = True) -> Iterator[
             yield "The core is on another machine, so set FD_ADVISOR_CORE_TOKEN too."
     if calls_out and settings.use_model and settings.anthropic_api_key is None:
         yield "FD_ADVISOR_USE_MODEL is on, so set ANTHROPIC_API_KEY too."
+    try:
+        require_readable_authorities()
+    except InvalidInput as error:
+        yield error.message
 
 
 def demo_keys_in_use(keys: Iterable[ApiKey]) -> Iterator[str]:

@@ -12,6 +12,7 @@ from cli.stack.data_folder import DataFolder
 from cli.stack.dev_server import USUAL_PORTS, DevServer
 from cli.stack.embedded import Connection, embedded_stack
 from cli.stack.temporal_cli import find_temporal_cli
+from fd_advisor.adapters.certificates import require_readable_authorities
 from runtime.console import sign_in_links
 from runtime.logs import configure_logs
 from runtime.settings import load_settings
@@ -29,6 +30,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     settings = load_settings()
+    require_readable_authorities()
     configure_logs(settings.log_level or "warning")
     folder = DataFolder(data_dir or settings.data_dir)
     temporal = DevServer(find_temporal_cli(settings), folder.path, USUAL_PORTS)

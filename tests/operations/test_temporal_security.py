@@ -1,40 +1,15 @@
 """The SDK's standard settings, against a TLS front for the real server."""
 
-import ipaddress
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
 
 import grpc
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from runtime.settings import BadSettings, Settings
 from runtime.temporal import connect, register_search_attributes
+from tests.support.certificates import as_pem, certificate
 
 API_KEY = "a-temporal-api-key"
-PEM = serialization.Encoding.PEM
-
-
-def certificate(name, authority=None):
-    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
-    subject = x509.Name.from_rfc4514_string(f"CN={name}")
-    signer, issuer = (authority[0], authority[1].subject) if authority else (key, subject)
-    loopback = x509.IPAddress(ipaddress.ip_address("127.0.0.1"))
-    return key, (
-        x509.CertificateBuilder(issuer, subject, key.public_key(), x509.random_serial_number())
-        .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=1))
-        .add_extension(x509.BasicConstraints(ca=not authority, path_length=None), critical=True)
-        .add_extension(x509.SubjectAlternativeName([loopback]), critical=False)
-        .sign(signer, hashes.SHA256())
-    )
-
-
-def as_pem(key, signed):
-    plain = serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    return key.private_bytes(PEM, *plain), signed.public_bytes(PEM)
 
 
 class Front(grpc.GenericRpcHandler):
@@ -96,6 +71,16 @@ def test_an_api_key_goes_with_every_call(front, use):
     with pytest.raises(BadSettings, match="TEMPORAL_API_KEY") as refused:
         use(API_KEY="a-wrong-key")
     assert "a-wrong-key" not in str(refused.value)
+
+
+def test_a_private_authority_is_trusted_as_every_other_client_trusts_it(
+    front, use, monkeypatch, tmp_path
+):
+    monkeypatch.delenv("TEMPORAL_TLS_SERVER_CA_CERT_PATH")
+    with pytest.raises(BadSettings, match="cannot be reached"):
+        use(ADDRESS=front.tls, API_KEY=API_KEY)
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca"))
+    assert use() == 0
 
 
 def test_a_client_certificate_is_presented(front, use, tmp_path):

@@ -57,7 +57,8 @@ def _is_dead(process):
 
 
 class Postgres:
-    def __init__(self, *, durable=False):
+    def __init__(self, *, durable=False, tls=None):
+        """`tls` is a key and its certificate, as PEM."""
         self._options = "" if durable else _THROWAWAY
         self.programs = _programs()
         self._folder = Path(tempfile.mkdtemp(prefix="fd-advisor-postgres-"))
@@ -66,6 +67,13 @@ class Postgres:
         if _USER:
             os.chown(self._folder, pwd.getpwnam(_USER).pw_uid, -1)
         self._run("initdb", "-U", "test", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+        if tls:
+            for name, content in zip(("server.key", "server.crt"), tls, strict=True):
+                file = self._folder / "data" / name
+                file.touch(0o600)
+                file.write_bytes(content)
+                os.chown(file, self._folder.stat().st_uid, -1)
+            self._options += " -c ssl=on"
         self.start()
 
     @property

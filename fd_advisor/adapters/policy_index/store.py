@@ -40,6 +40,14 @@ class Candidate:
     vectors: list[Vector]
 
 
+def server_client(url: str, api_key: str | None, timeout: int) -> QdrantClient:
+    """An address that names no port means 443 with https, and otherwise Qdrant's own."""
+    port = 443 if url.lower().startswith("https:") else 6333
+    return QdrantClient(
+        url=url, port=port, api_key=api_key, timeout=timeout, check_compatibility=False
+    )
+
+
 class ClauseStore:
     """Each model has a collection, and so has having no model. Nothing is ever overwritten with
     something different, so any number of processes may write at once."""
@@ -50,11 +58,7 @@ class ClauseStore:
         # The embedded client has no locks of its own.
         self._lock: AbstractContextManager[Any] = nullcontext() if url else threading.Lock()
         self._client = (
-            QdrantClient(
-                url=url, api_key=api_key, timeout=_TIMEOUT_SECONDS, check_compatibility=False
-            )
-            if url
-            else QdrantClient(":memory:")
+            server_client(url, api_key, _TIMEOUT_SECONDS) if url else QdrantClient(":memory:")
         )
 
     def holds(self, document: Document, model: Model | None) -> bool:
