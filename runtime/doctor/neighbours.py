@@ -7,12 +7,15 @@ from tempfile import TemporaryDirectory
 
 import httpx
 
+from fd_advisor.adapters.certificates import certificate_problem
 from fd_advisor.adapters.core.http import HttpCore
 from fd_advisor.adapters.core.port import NoAnswer
 from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
+from fd_advisor.adapters.oidc_login import CHECK_THE_CLIENT, CodeFlow
 from fd_advisor.deposits.customer import Deposit
-from runtime.doctor.check import Check, fault, skipped, warning
-from runtime.settings import Settings
+from runtime.console import ConsoleSettings
+from runtime.doctor.check import Check, failed, fault, skipped, warning
+from runtime.settings import BadSettings, Settings, from_environment
 from runtime.target import Target
 
 _TIMEOUT_SECONDS = 5
@@ -21,25 +24,23 @@ _TIMEOUT_SECONDS = 5
 def check_qdrant(settings: Settings) -> Check:
     if settings.qdrant_url is None:
         return Check("qdrant", "off", "Each process keeps the policy index in memory.")
-    from qdrant_client import QdrantClient
     from qdrant_client.common.client_exceptions import QdrantException
     from qdrant_client.http.exceptions import ApiException, UnexpectedResponse
+
+    from fd_advisor.adapters.policy_index.store import server_client
 
     # On a private network, as in Compose, that is no fault.
     warnings.filterwarnings("ignore", "Api key is used with an insecure connection", UserWarning)
     key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
     try:
-        client = QdrantClient(
-            settings.qdrant_url, api_key=key, timeout=_TIMEOUT_SECONDS, check_compatibility=False
-        )
-        with closing(client):
+        with closing(server_client(settings.qdrant_url, key, _TIMEOUT_SECONDS)) as client:
             return Check(
                 "qdrant", "ok", f"{len(client.get_collections().collections)} collection(s)."
             )
     except UnexpectedResponse as error:
         found = f"It answered {error.status_code}."
-    except (ApiException, QdrantException, AssertionError, ValueError, httpx.InvalidURL):
-        found = "It did not answer."
+    except (ApiException, QdrantException, AssertionError, ValueError, httpx.InvalidURL) as error:
+        found = certificate_problem(error) or "It did not answer."
     return fault("qdrant", found, "Check FD_ADVISOR_QDRANT_URL and FD_ADVISOR_QDRANT_API_KEY.")
 
 
@@ -81,8 +82,8 @@ def check_model_api(target: Target) -> Check:
                     return fault(name, f"It has no {model}.", f"Check FD_ADVISOR_{which}_MODEL.")
     except anthropic.APIStatusError as error:
         found = f"It answered {error.status_code}."
-    except Exception:  # The SDK lets a malformed address or key through as another library's error.
-        found = "It did not answer."
+    except Exception as error:  # The SDK lets a malformed address or key through as other errors.
+        found = certificate_problem(error) or "It did not answer."
     else:
         return Check(name, "ok", f"It offers {' and '.join(models.values())}.")
     return fault(name, found, "Check ANTHROPIC_API_KEY and ANTHROPIC_BASE_URL.")
@@ -102,7 +103,8 @@ def check_core(target: Target, deposit: Deposit | None) -> Check:
     except UnicodeError:
         return fault("core", "The token is not ASCII.", "Check FD_ADVISOR_CORE_TOKEN.")
     except NoAnswer as error:
-        return fault("core", str(error), "Check FD_ADVISOR_CORE_URL and FD_ADVISOR_CORE_TOKEN.")
+        found = certificate_problem(error) or str(error)
+        return fault("core", found, "Check FD_ADVISOR_CORE_URL and FD_ADVISOR_CORE_TOKEN.")
     return Check("core", "ok", "It described a deposit, by the contract.")
 
 
@@ -110,9 +112,28 @@ def check_issuer(settings: Settings) -> Check:
     name = "oidc_issuer"
     if settings.oidc_issuer is None:
         return Check(name, "off", "Only API keys are accepted.")
+    issuer = Issuer(settings.oidc_issuer)
     try:
-        Issuer(settings.oidc_issuer).configuration()
+        issuer.configuration()
     except IssuerUnavailable:
         mend = "FD_ADVISOR_OIDC_ISSUER must equal the issuer in its discovery document exactly."
-        return fault(name, "Its signing keys could not be read.", mend)
-    return Check(name, "ok", "Its signing keys were read.")
+        return fault(name, f"Its signing keys could not be read. {issuer.problem}", mend)
+    return _console_client(name, issuer) or Check(name, "ok", "Its signing keys were read.")
+
+
+def _console_client(name: str, issuer: Issuer) -> Check | None:
+    """A fault, if the issuer would refuse the console's single sign-on."""
+    try:
+        console = from_environment(ConsoleSettings)
+    except BadSettings:  # The check of the settings names it.
+        return None
+    if console.client_id is None:
+        return None
+    secret = console.client_secret.get_secret_value() if console.client_secret else None
+    flow = CodeFlow(issuer, console.client_id, secret, console.scopes)
+    try:
+        if flow.accepts_client(f"{console.url or 'http://localhost'}/sign-in/callback"):
+            return None
+    except IssuerUnavailable as error:
+        return failed(name, error)
+    return fault(name, "It refused the console's client id or secret.", CHECK_THE_CLIENT)

@@ -5,6 +5,7 @@ import secrets
 from typing import Any
 from urllib.parse import quote, unquote
 
+import structlog
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
@@ -14,11 +15,12 @@ from api.console.navigation import sections_for
 from api.console.rendering import redirect, render
 from api.console.visit import Visitor
 from api.problems import status_of
-from fd_advisor.adapters.oidc_login import Attempt
-from fd_advisor.errors import AdvisorError, NotFound, Unauthenticated
+from fd_advisor.adapters.oidc_login import Attempt, error_code
+from fd_advisor.errors import AdvisorError, NotFound, Unauthenticated, Unavailable
 from fd_advisor.services.sessions import SingleSignOn
 
 router = APIRouter()
+log = structlog.get_logger()
 
 _ON_THIS_SITE = re.compile(r"/(?!/)[!-\[\]-~]{0,1000}")
 _CALLBACK = "/sign-in/callback"
@@ -61,6 +63,7 @@ def go_to_provider(request: Request) -> Response:
     try:
         attempt, address = _single_sign_on(request).begin(cookies.origin_of(request) + _CALLBACK)
     except AdvisorError as refusal:
+        _log_failure(refusal)
         return _page(request, then, refusal)
     response = redirect(address)
     kept = ".".join([attempt.state, attempt.nonce, attempt.verifier, quote(then, safe="")])
@@ -69,17 +72,21 @@ def go_to_provider(request: Request) -> Response:
 
 
 @router.get(_CALLBACK)
-def return_from_provider(request: Request, state: str = "", code: str = "") -> Response:
+def return_from_provider(
+    request: Request, state: str = "", code: str = "", error: str = ""
+) -> Response:
     *kept, then = cookies.SIGN_ON_ATTEMPT.read(request).split(".", 3)
     try:
         if len(kept) != 3:
             raise Unauthenticated("That sign-in took too long, or began elsewhere. Try again.")
         if not code:
-            raise Unauthenticated("The identity provider did not sign you in.")
+            why = error_code(error) or "no reason given"
+            raise Unauthenticated(f"The identity provider did not sign you in ({why}).")
         callback = cookies.origin_of(request) + _CALLBACK
         secret = _single_sign_on(request).finish(Attempt(*kept), state, code, callback)
         response = _enter(request, secret, unquote(then))
     except AdvisorError as refusal:
+        _log_failure(refusal)
         response = _page(request, unquote(then), refusal)
     cookies.SIGN_ON_ATTEMPT.write(request, response, "")
     return response
@@ -91,6 +98,13 @@ def sign_out(request: Request, visit: Visitor) -> Response:
     response = redirect("/sign-in")
     cookies.SESSION.write(request, response, "")
     return response
+
+
+def _log_failure(refusal: AdvisorError) -> None:
+    """A person who is turned away is a warning. A provider that turns all away is an error."""
+    write = log.error if isinstance(refusal, Unavailable) else log.warning
+    why = " ".join([refusal.message, *refusal.problems])
+    write("single_sign_on_failed", code=refusal.code, why=why)
 
 
 def _page(
