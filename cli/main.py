@@ -1,5 +1,6 @@
 """Imports only the command that was asked for, so that the offline ones start quickly."""
 
+import errno
 import gc
 import sys
 from importlib import import_module
@@ -13,6 +14,7 @@ from fd_advisor.errors import AdvisorError, InvalidInput, NewerMessage, Unavaila
 from fd_advisor.values import describe_errors
 
 _RUN, _MANAGE, _OPERATE, _OFFLINE = "Run", "Manage", "Operate", "Work out, with no server"
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
 
 # Each has a module of the same name in cli/commands, with a `command`: a function or a group.
 _COMMANDS = {
@@ -34,6 +36,7 @@ _COMMANDS = {
     "doctor": (_OPERATE, "Check each dependency, and say what to mend."),
     "upgrade-check": (_OPERATE, "Replay the open workflows against this release."),
     "reconcile": (_OPERATE, "Compare accepted work with its outcomes and with Temporal."),
+    "replace-audit-key": (_OPERATE, "Go on under a new audit key, when the old one is lost."),
     "read": (_OFFLINE, "Show how a message is understood."),
     "interest": (_OFFLINE, "Work out a deposit's interest and schedule."),
     "tax": (_OFFLINE, "Work out Indian income tax."),
@@ -89,14 +92,28 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="fd-advisor")
-    except (AdvisorError, NewerMessage, ValidationError) as error:
-        report_error(_named(error), as_json="--json" in arguments)
+    except Exception as error:
+        if (named := _named(error)) is None:
+            raise
+        report_error(named, as_json="--json" in arguments)
         sys.exit(1)
 
 
-def _named(error: AdvisorError | NewerMessage | ValidationError) -> AdvisorError:
+def _named(error: Exception) -> AdvisorError | None:
+    """None for a defect, which keeps its traceback."""
     if isinstance(error, AdvisorError):
         return error
     if isinstance(error, NewerMessage):
         return Unavailable(f"{error} Use that release.")
-    return InvalidInput("; ".join(describe_errors(error.errors())))
+    if isinstance(error, ValidationError):
+        return InvalidInput("; ".join(describe_errors(error.errors())))
+    if isinstance(error, OSError) and (error.filename or error.errno in _DISK_FAULTS):
+        return Unavailable(f"{error.filename or 'A file'} cannot be used: {error.strerror}.")
+
+    from sqlalchemy.exc import OperationalError  # Slow to import.
+
+    from fd_advisor.adapters.store.failures import cause_of
+
+    if isinstance(error, OperationalError):
+        return Unavailable(f"The database failed. {cause_of(error)}")
+    return None

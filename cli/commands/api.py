@@ -10,6 +10,7 @@ from api.app import create_app
 from api.server import listen, serving
 from cli.lifetime import forever, run_until_stopped
 from cli.output import AsJson, print_json
+from fd_advisor.services.audit_key import require_own_key
 from runtime.dispatcher import Dispatcher
 from runtime.logs import configure_logs
 from runtime.production import refuse_demo_keys, require_settings
@@ -34,6 +35,7 @@ def command(
             closing(listen(host, port)) as listener,
             serving_metrics(services.record, settings) as metrics,
         ):
+            require_own_key(services.record.database, services.record.audit)
             refuse_demo_keys(services)
             client = await connect(settings, lazy=True)
             app = create_app(services, settings, client)

@@ -1,22 +1,25 @@
 """fd-advisor doctor"""
 
 import asyncio
+import sys
+from contextlib import redirect_stdout
 
 import typer
 
 from cli.options import DataDir
 from cli.output import AsJson, print_json
 from cli.target import target_of
+from fd_advisor.errors import AdvisorError
 from runtime.doctor.check import Check, failed
 from runtime.doctor.examination import examine
-from runtime.settings import BadSettings
 
 
 def command(data_dir: DataDir = None, as_json: AsJson = False) -> None:
     """Check each dependency, and say what to mend. It changes nothing, and exits 1 on a fault."""
     try:
-        checks = asyncio.run(examine(target_of(data_dir)))
-    except BadSettings as error:
+        with redirect_stdout(sys.stderr):  # A logged error must not break up the report.
+            checks = asyncio.run(examine(target_of(data_dir)))
+    except AdvisorError as error:
         checks = [failed("settings", error)]
     faults = sum(each.status == "fault" for each in checks)
     if as_json:

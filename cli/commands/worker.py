@@ -4,6 +4,7 @@ import structlog
 
 from cli.lifetime import forever, run_until_stopped
 from cli.output import AsJson, print_json
+from fd_advisor.services.audit_key import require_own_key
 from runtime.dispatcher import Dispatcher
 from runtime.logs import configure_logs
 from runtime.production import refuse_demo_keys, require_settings
@@ -24,6 +25,7 @@ def command(as_json: AsJson = False) -> None:
             open_services(settings) as services,
             serving_metrics(services.record, settings) as metrics,
         ):
+            require_own_key(services.record.database, services.record.audit)
             refuse_demo_keys(services)
             client = await connect(settings)
             # A worker sweeps too, so accepted jobs run even while every API process is down.

@@ -4,8 +4,9 @@ import json
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -14,8 +15,14 @@ from pydantic import SecretStr
 from fd_advisor.errors import Conflict, InvalidInput
 from runtime.settings import BadSettings, Settings
 
+_SHORTEST_KEY = 32
+
 
 class DataFolderInUse(Conflict):
+    pass
+
+
+class DataFolderDamaged(Conflict):
     pass
 
 
@@ -29,25 +36,24 @@ class DataFolder:
 
     def require_record(self) -> None:
         """A mistyped folder must not pass for a bank with nothing wrong in it."""
-        if not (self._database_file.exists() and self._audit_key_file.exists()):
+        if not (self._database_file.exists() or self._audit_key_file.exists()):
             raise BadSettings(
                 f"{self.path} holds no record. Set FD_ADVISOR_DATABASE_URL, choose a folder with "
                 "--data-dir, or run `fd-advisor up`."
             )
 
-    def settings(self, base: Settings) -> Settings:
+    def settings(self, base: Settings, *, new_audit_key: bool = False) -> Settings:
         """With this folder's own database and audit key, readable in the Temporal UI and
         unversioned, whatever the environment says."""
         from fd_advisor.adapters.store.database import sqlite_url  # `ask` needs no SQLAlchemy.
 
         self._create()
         with FileLock(self.path / "setup.lock"):
-            if not self._audit_key_file.exists():
-                _write_private(self._audit_key_file, secrets.token_urlsafe(32))
+            audit_key = self._audit_key(may_replace=new_audit_key)
         return base.model_copy(
             update={
                 "database_url": SecretStr(sqlite_url(self._database_file)),
-                "audit_key": SecretStr(self._audit_key_file.read_text().strip()),
+                "audit_key": SecretStr(audit_key),
                 "payload_keys": None,
                 "build_id": None,
             }
@@ -72,16 +78,54 @@ class DataFolder:
             self.connection_file.unlink(missing_ok=True)
             lock.release()
 
+    def keep_private(self) -> None:
+        """A folder that was there already may be open to others, and so are new databases."""
+        for name in ("record", "temporal"):
+            for file in self.path.glob(f"{name}.db*"):
+                with suppress(FileNotFoundError):  # A journal comes and goes.
+                    file.chmod(0o600)
+
     def _create(self) -> None:
         try:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            TemporaryFile(dir=self.path).close()
         except OSError as error:
-            raise InvalidInput(f"{self.path} cannot be a data folder: {error.strerror}.") from None
+            raise InvalidInput(
+                f"{self.path} cannot be a data folder, since it cannot be written to "
+                f"({error.strerror}). Even to read it, SQLite must write there."
+            ) from None
+
+    def _audit_key(self, *, may_replace: bool) -> str:
+        """The key and the record are made together. If one is lost, the other must not go on."""
+        from fd_advisor.services.audit_key import IF_LOST
+
+        file, is_new = self._audit_key_file, not self._database_file.exists()
+        if is_new and (file.exists() or self.keys_file.exists()):
+            raise DataFolderDamaged(
+                f"{self._database_file} is missing. Put it back from a backup, or start afresh in "
+                "an empty folder."
+            )
+        key = file.read_text(errors="replace").strip() if file.exists() else ""
+        if len(key) < _SHORTEST_KEY:
+            if not (is_new or may_replace):
+                raise DataFolderDamaged(
+                    f"{file} is missing or damaged.",
+                    problems=["Put it back from a backup.", IF_LOST],
+                )
+            _write_private(file, key := secrets.token_urlsafe(32))
+        if is_new:
+            self._database_file.touch(0o600)
+        return key
 
 
 def read_json(path: Path) -> dict[str, Any]:
     """Empty if the file is not there."""
-    return json.loads(path.read_text()) if path.exists() else {}
+    try:
+        return dict(json.loads(path.read_text())) if path.exists() else {}
+    except (TypeError, ValueError):
+        raise DataFolderDamaged(
+            f"{path} is damaged. Remove it, and `fd-advisor up` writes a new one."
+        ) from None
 
 
 def write_json(path: Path, document: object) -> None:

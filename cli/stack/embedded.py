@@ -12,6 +12,8 @@ from api.server import listen, serving
 from cli.stack.data_folder import DataFolder, write_json
 from cli.stack.dev_server import LOOPBACK, DevServer, TemporalWouldNotStart
 from cli.stack.provisioning import load_demo, local_keys
+from fd_advisor.adapters.store.write_probe import require_writable
+from fd_advisor.services.audit_key import require_own_key
 from runtime.dispatcher import Dispatcher
 from runtime.settings import Settings
 from runtime.telemetry import serving_metrics
@@ -36,17 +38,20 @@ async def embedded_stack(
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.locked())
         listener = stack.enter_context(closing(listen(LOOPBACK, port)))
+        settings = folder.settings(settings)
         stack.callback(temporal.stop)
         temporal.launch()
 
-        settings = folder.settings(settings)
         services = stack.enter_context(open_services(settings, embedded=True))
+        require_writable(services.record.database)
+        require_own_key(services.record.database, services.record.audit)
         if demo:
             load_demo(folder, services)
         keys = local_keys(folder, services)
         stack.enter_context(serving_metrics(services.record, settings))
 
         await temporal.ready()
+        folder.keep_private()
         stack.callback(asyncio.create_task(_keep_running(temporal)).cancel)
         settings = settings.model_copy(update={"temporal_ui_url": temporal.ui_url})
         client = await connect(settings, temporal.address)

@@ -1,5 +1,7 @@
 """What a new embedded stack is given: keys, and the demo bank if asked."""
 
+import structlog
+
 from cli.stack.data_folder import DataFolder, read_json, write_json
 from fd_advisor.demo.loader import TIME_ZONE, demo_bank, demo_customers
 from fd_advisor.errors import Conflict, Unauthenticated
@@ -7,18 +9,27 @@ from fd_advisor.messages.access import KEY_ROLES
 from fd_advisor.services.actors import OPERATOR
 from runtime.wiring import Services
 
+log = structlog.get_logger()
+
 
 class NotADemoFolder(Conflict):
     pass
 
 
 def local_keys(folder: DataFolder, services: Services) -> dict[str, str]:
-    """One for each role, the same at every start unless it was revoked."""
+    """One for each role, the same at every start unless it was revoked.
+
+    A key that keys.json has lost is revoked, so that no key stays live where nobody can see it.
+    """
     keys: dict[str, str] = read_json(folder.keys_file)
     for role in KEY_ROLES:
         try:
             services.keys.authenticate(keys.get(role, ""))
         except Unauthenticated:
+            for lost in services.keys.all(OPERATOR):
+                if lost.is_demo and lost.role is role and lost.revoked_at is None:
+                    services.keys.revoke(OPERATOR, lost.id)
+                    log.warning("lost_key_replaced", key_id=lost.id, role=role.value)
             _, keys[role] = services.keys.create(OPERATOR, role, f"local {role}", demo=True)
     write_json(folder.keys_file, keys)
     return keys

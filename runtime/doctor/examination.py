@@ -2,6 +2,7 @@
 
 import asyncio
 
+from fd_advisor.adapters.certificates import require_readable_authorities
 from runtime.doctor import neighbours
 from runtime.doctor.check import Check
 from runtime.doctor.configuration import check_settings
@@ -11,6 +12,7 @@ from runtime.target import Target
 
 
 async def examine(target: Target) -> list[Check]:
+    require_readable_authorities()
     settings = check_settings(target)
     record = await asyncio.to_thread(check_record, target)
     others = asyncio.gather(

@@ -11,27 +11,23 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from fd_advisor.adapters.store import keys, samples
 from fd_advisor.adapters.store.database import Database
+from fd_advisor.adapters.store.failures import cause_of
 from fd_advisor.adapters.store.schema import revisions_of
+from fd_advisor.adapters.store.write_probe import require_writable
 from fd_advisor.advice.sources.catalog import Sources, in_force
 from fd_advisor.deposits.customer import Deposit
-from fd_advisor.errors import AdvisorError, NewerMessage
+from fd_advisor.errors import AdvisorError, NewerMessage, Unavailable
+from fd_advisor.services.audit import AuditTrail
+from fd_advisor.services.audit_key import WrongAuditKey, require_own_key
 from fd_advisor.services.clock import Clock
 from fd_advisor.services.library import BankNotSetUp, Library
 from runtime.doctor.check import Check, failed, fault, skipped, warning
 from runtime.production import demo_keys_in_use
+from runtime.settings import Settings
 from runtime.target import Target
 
 _NOTICE = timedelta(days=30)
 _CATALOG = ("bank_file", "rate_cards", "tax_rules")
-_CAUSES = {
-    "password": "Its server refused the user or password.",
-    "pg_hba": "Its server does not admit this host or user.",
-    "does not exist": "Its server has no such database or user.",
-    "too many": "Its server has no connection to spare.",
-    "permission denied": "The user may not read its tables.",
-    "not a database": "The file is not a database.",
-    "resolve": "Its host name is unknown.",
-}
 
 
 @dataclass(frozen=True)
@@ -50,22 +46,22 @@ def check_record(target: Target) -> Examined:
             if parsed.get_backend_name() == "sqlite" and not Path(parsed.database or "").is_file():
                 return _unusable("Its file does not exist.", "Run `fd-advisor migrate`.")
             with database.reading() as connection:
-                return _examined(connection, target)
+                return _examined(database, connection, target)
     except (AdvisorError, NewerMessage) as error:
         return _unusable(str(error))
     except SQLAlchemyError as error:
-        causes = (ours for theirs, ours in _CAUSES.items() if theirs in str(error))
-        return _unusable(next(causes, "It did not answer."), "Check FD_ADVISOR_DATABASE_URL.")
+        return _unusable(cause_of(error), "Check FD_ADVISOR_DATABASE_URL.")
 
 
-def _examined(connection: Connection, target: Target) -> Examined:
+def _examined(database: Database, connection: Connection, target: Target) -> Examined:
     revisions = revisions_of(connection)
     if revisions.stored != revisions.installed:
         state = f"at revision {revisions.stored}" if revisions.stored else "empty"
         found = f"It is {state}, and this release needs {revisions.installed}."
         return _unusable(found, "Run `fd-advisor migrate`.")
     checks = [
-        Check("database", "ok", f"{connection.dialect.name}, at revision {revisions.stored}."),
+        _writable(database, f"{connection.dialect.name}, at revision {revisions.stored}."),
+        _audit_key(database, target.settings),
         _api_keys(connection, target),
     ]
     library = Library(Clock())
@@ -76,6 +72,25 @@ def _examined(connection: Connection, target: Target) -> Examined:
         return Examined([*checks, failed("bank_file", error), *rest])
     deposit = samples.an_active_deposit(connection)
     return Examined([*checks, *check_catalog(sources)], has_bank=True, a_deposit=deposit)
+
+
+def _writable(database: Database, found: str) -> Check:
+    try:
+        require_writable(database)
+    except Unavailable as error:
+        return failed("database", error)
+    return Check("database", "ok", found)
+
+
+def _audit_key(database: Database, settings: Settings) -> Check:
+    if settings.audit_key is None:
+        return skipped("FD_ADVISOR_AUDIT_KEY", "audit_key")[0]
+    retired = [each.get_secret_value() for each in settings.retired_audit_keys]
+    try:
+        require_own_key(database, AuditTrail(settings.secret("audit_key"), Clock(), retired))
+    except WrongAuditKey as error:
+        return failed("audit_key", error)
+    return Check("audit_key", "ok", "It is this record's own.")
 
 
 def _api_keys(connection: Connection, target: Target) -> Check:
@@ -112,5 +127,5 @@ def _tax_rules(review_by: date, today: date) -> Check:
 
 
 def _unusable(found: str, *mend: str) -> Examined:
-    rest = skipped("the database", "api_keys", *_CATALOG)
+    rest = skipped("the database", "audit_key", "api_keys", *_CATALOG)
     return Examined([fault("database", found, *mend), *rest])

@@ -9,16 +9,19 @@ from temporalio.api.workflowservice import v1 as requests
 from temporalio.client import Client
 from temporalio.service import RPCError, RPCStatusCode
 
+from runtime.cipher import UnreadablePayload
 from runtime.doctor.check import Check, failed, fault, skipped, warning
 from runtime.schedule import campaign_schedule_id
 from runtime.settings import BadSettings, Settings
 from runtime.target import Target
+from runtime.temporal import quoted
 from workflows.search import SEARCH_ATTRIBUTES
 
 _TIMEOUT = timedelta(seconds=5)
 # A poll lasts a minute at most. Temporal goes on listing a dead worker for five.
+_SAMPLE = 5
 _POLLED_WITHIN = timedelta(seconds=90)
-_IN_NAMESPACE = ("search_attributes", "versioning", "workers", "campaign_schedule")
+_IN_NAMESPACE = ("search_attributes", "payload_keys", "versioning", "workers", "campaign_schedule")
 
 
 async def check_temporal(target: Target, *, has_bank: bool) -> list[Check]:
@@ -36,6 +39,7 @@ async def check_temporal(target: Target, *, has_bank: bool) -> list[Check]:
     return [
         *checks,
         await _answered("search_attributes", _search_attributes(client)),
+        await _answered("payload_keys", _payload_keys(client, target.settings)),
         await _answered("versioning", _versioning(client, target.settings)),
         await _answered("workers", _workers(client, target)),
         *([schedule] if has_bank else skipped("a bank file", "campaign_schedule")),
@@ -77,6 +81,25 @@ async def _search_attributes(client: Client) -> Check:
         mend = "Start a worker. On Temporal Cloud, add each to the namespace as a Keyword."
         return fault("search_attributes", f"Missing: {', '.join(missing)}.", mend)
     return Check("search_attributes", "ok", "All are registered.")
+
+
+async def _payload_keys(client: Client, settings: Settings) -> Check:
+    """Tries the input of the newest workflows. `upgrade-check` reads every open one in full."""
+    queues = ", ".join(map(quoted, (settings.task_queue, settings.renewal_task_queue)))
+    query, tried = f"TaskQueue IN ({queues})", 0
+    async for each in client.list_workflows(query, limit=_SAMPLE, rpc_timeout=_TIMEOUT):
+        handle = client.get_workflow_handle(each.id, run_id=each.run_id)
+        try:
+            first = await anext(handle.fetch_history_events(page_size=1, rpc_timeout=_TIMEOUT))
+            for payload in first.workflow_execution_started_event_attributes.input.payloads:
+                settings.cipher.decrypt(payload)
+            tried += 1
+        except RPCError as error:
+            _raise_unless(error, RPCStatusCode.NOT_FOUND)
+        except UnreadablePayload as error:
+            return fault("payload_keys", str(error), "Give every process the same keys.")
+    found = f"They open the newest {tried} workflow(s)." if tried else "No history to try them on."
+    return Check("payload_keys", "ok", found)
 
 
 async def _versioning(client: Client, settings: Settings) -> Check:

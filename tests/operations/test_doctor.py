@@ -13,7 +13,7 @@ from runtime.doctor.record import check_catalog
 from runtime.doctor.temporal import check_temporal
 from runtime.schedule import campaign_schedule_id
 from runtime.target import Target
-from tests.operations.helpers import new_namespace, payload_key, point_commands_at
+from tests.operations.helpers import GUEST, listed_as, new_namespace, payload_key, point_commands_at
 from tests.support.core_bank import StandInCore
 from tests.support.deployment import AUDIT_KEY, Deployment
 from tests.support.issuer import StandInIssuer
@@ -21,6 +21,7 @@ from tests.support.stand_in import StandIn
 from tests.support.waiting import eventually
 
 RIGHT, WRONG = "the-right-secret", "a-wrong-secret"
+READ_ONLY = "options=-cdefault_transaction_read_only%3Don"
 
 
 class Neighbours(StandIn):
@@ -122,12 +123,15 @@ def test_a_healthy_deployment_passes_and_is_only_read(cli, bank, core, monkeypat
     ("variable", "value", "broken", "advice"),
     [
         ("FD_ADVISOR_AUDIT_KEY", "", "settings", "Set FD_ADVISOR_AUDIT_KEY"),
+        ("FD_ADVISOR_AUDIT_KEY", WRONG * 3, "audit_key", "signed with another key"),
+        ("SSL_CERT_FILE", "missing.pem", "settings", "SSL_CERT_FILE is missing.pem"),
         ("FD_ADVISOR_THREADS", "many", "settings", "FD_ADVISOR_THREADS"),
         ("FD_ADVISOR_CONSOLE_IDLE_MINUTES", "0", "settings", "FD_ADVISOR_CONSOLE_IDLE_MINUTES"),
         ("FD_ADVISOR_WHATSAPP_APP_SECRET", WRONG, "settings", "FD_ADVISOR_WHATSAPP_ACCESS_TOKEN"),
         ("FD_ADVISOR_DATABASE_URL", f"mysql:{WRONG}", "database", "must look like postgresql://"),
         ("FD_ADVISOR_DATABASE_URL", f"postgresql://a:{WRONG}@{{silent}}/a", "database", "not answ"),
         ("FD_ADVISOR_DATABASE_URL", "{database}_misspelt", "database", "no such database"),
+        ("FD_ADVISOR_DATABASE_URL", f"{{database}}?{READ_ONLY}", "database", "It is read-only"),
         ("TEMPORAL_ADDRESS", "{silent}", "temporal", "Check TEMPORAL_ADDRESS"),
         ("TEMPORAL_NAMESPACE", "misspelt", "namespace", "namespace create --namespace misspelt"),
         ("FD_ADVISOR_BUILD_ID", "v2", "versioning", "set-current-version"),
@@ -191,6 +195,15 @@ def test_a_new_namespace_needs_a_worker(doctor, bank):
     assert "JobId" in said(checks["search_attributes"])
     assert bank.settings.model_task_queue in said(checks["workers"])
     assert all("worker" in checks[name]["mend"][0] for name in faults(checks))
+
+
+def test_a_wrong_payload_key_is_a_fault(doctor, deploy):
+    other = deploy(payload_keys=payload_key("k1")).start()
+    listed_as(other, f"advisory-{other.api().ask(GUEST)['id']}", "Completed")
+    theirs = {"FD_ADVISOR_TASK_QUEUE": other.settings.task_queue}
+    keys = other.settings.payload_keys.get_secret_value()
+    assert doctor(**theirs, FD_ADVISOR_PAYLOAD_KEYS=keys)["payload_keys"]["status"] == "ok"
+    assert "k1 does not open" in said(doctor(**theirs)["payload_keys"])
 
 
 def test_a_paused_campaign_is_a_warning(doctor, bank):
