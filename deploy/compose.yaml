@@ -1,13 +1,16 @@
 # One host. Ports are published on loopback only: put a TLS proxy in front. See docs/operations.md.
+# It needs Compose 2.30 or later.
 name: fd-advisor
 
 x-advisor: &advisor
   image: fd-advisor
   pull_policy: never
   env_file:
-    - {path: settings.env, required: false}
+    # Raw, so that a `$`, a `#` or a quote in a secret reaches the process as it was written.
+    - {path: settings.env, required: false, format: raw}
   environment:
-    FD_ADVISOR_DATABASE_URL: postgresql://fd_advisor:${RECORD_PASSWORD:?}@postgres/fd_advisor
+    FD_ADVISOR_DATABASE_URL: postgresql://fd_advisor@postgres/fd_advisor
+    PGPASSWORD: ${RECORD_PASSWORD:?}
     FD_ADVISOR_AUDIT_KEY: ${FD_ADVISOR_AUDIT_KEY:?}
     FD_ADVISOR_PAYLOAD_KEYS: ${FD_ADVISOR_PAYLOAD_KEYS:?}
     FD_ADVISOR_BOOKING: ${FD_ADVISOR_BOOKING:?}
@@ -20,6 +23,7 @@ x-advisor: &advisor
     TEMPORAL_NAMESPACE: fd-advisor
   volumes:
     - models:/var/cache/fd-advisor
+    - ./certificates:/certificates:ro
   read_only: true
   tmpfs: [/tmp]
   cap_drop: [ALL]
@@ -97,6 +101,8 @@ services:
       POSTGRES_USER: temporal
       POSTGRES_PWD: ${TEMPORAL_DB_PASSWORD:?}
       BIND_ON_IP: 0.0.0.0
+      # Read at the first start only. A cluster that exists keeps the number that it began with.
+      NUM_HISTORY_SHARDS: ${TEMPORAL_HISTORY_SHARDS:-512}
       DYNAMIC_CONFIG_FILE_PATH: /etc/temporal/dynamic.yaml
     volumes: ["./temporal-dynamic.yaml:/etc/temporal/dynamic.yaml:ro"]
     depends_on:
@@ -116,7 +122,7 @@ services:
     restart: unless-stopped
     ports: ["127.0.0.1:8233:8080"]
     env_file:
-      - {path: temporal-ui.env, required: false}
+      - {path: temporal-ui.env, required: false, format: raw}
     environment:
       TEMPORAL_ADDRESS: temporal:7233
       TEMPORAL_DEFAULT_NAMESPACE: fd-advisor
@@ -124,6 +130,7 @@ services:
       # The browser calls this, with the token from the UI's own sign-in.
       TEMPORAL_CODEC_ENDPOINT: ${API_URL:-http://localhost:8000}/codec
       TEMPORAL_CODEC_PASS_ACCESS_TOKEN: "true"
+    volumes: ["./certificates:/certificates:ro"]
     depends_on:
       temporal-namespace: {condition: service_completed_successfully}
 

@@ -48,14 +48,14 @@ def test_each_default_is_the_real_one():
 
 
 def test_deploy_and_the_manual_name_only_real_settings():
-    files = [each for each in DEPLOY.iterdir() if not each.name.endswith(".env")]
+    files = [each for each in DEPLOY.iterdir() if each.is_file() and not each.name.endswith(".env")]
     used = set(named(r"FD_ADVISOR_[A-Z_]+", OPERATIONS, SETTINGS, *files))
     assert used - set(variable_names()) == set()
 
 
 def test_the_example_filled_in_gives_compose_all_that_a_worker_needs(monkeypatch):
     compose = DEPLOY / "compose.yaml"
-    blanks = dict.fromkeys(named(r"^(\w+)=$", DEPLOY / "env.example"), AUDIT_KEY)
+    blanks = dict.fromkeys(named(r"^(\w+)=''$", DEPLOY / "env.example"), AUDIT_KEY)
     assert set(named(r"\$\{(\w+):\?", compose)) == set(blanks)
 
     given = blanks | {"FD_ADVISOR_PAYLOAD_KEYS": payload_key("k1"), "FD_ADVISOR_BOOKING": "staff"}
