@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -87,8 +88,17 @@ def collect_less_often() -> None:
     gc.set_threshold(20_000)  # At the usual 700, collecting takes a tenth of a server's start.
 
 
+def _bypass_proxies_on_this_machine() -> None:
+    """Plain http is allowed to this machine only because it never crosses a network."""
+    if any(name.lower() in ("http_proxy", "https_proxy", "all_proxy") for name in os.environ):
+        listed = (os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")).split(",")
+        hosts = dict.fromkeys(filter(None, [*listed, "127.0.0.1", "::1", "localhost"]))
+        os.environ["no_proxy"] = "*" if "*" in hosts else ",".join(hosts)
+
+
 def main(arguments: list[str] | None = None) -> None:
     collect_less_often()
+    _bypass_proxies_on_this_machine()
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         build_app(next(iter(arguments), None))(arguments, prog_name="fd-advisor")

@@ -206,6 +206,12 @@ def test_a_wrong_payload_key_is_a_fault(doctor, deploy):
     assert "k1 does not open" in said(doctor(**theirs)["payload_keys"])
 
 
+def test_nothing_for_this_machine_goes_to_a_proxy(doctor):
+    with Neighbours() as proxy:
+        checks = doctor(http_proxy=proxy.url, no_proxy="intranet.example")
+    assert (faults(checks), proxy.requests) == ([], [])
+
+
 def test_a_paused_campaign_is_a_warning(doctor, bank):
     schedule = bank.client.get_schedule_handle(campaign_schedule_id(bank.settings))
     bank.background.run(schedule.pause())
