@@ -12,6 +12,8 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import SQLAlchemyError
 
 from fd_advisor.adapters.store import backlog, chat_replies
+from fd_advisor.adapters.store.write_probe import require_writable
+from fd_advisor.errors import Unavailable
 from fd_advisor.services.record import Record
 from runtime.settings import BadSettings, Settings
 
@@ -35,10 +37,11 @@ class _Readings(Collector):
     def collect(self) -> Iterator[Metric]:
         yield from REGISTRY.collect()
         try:
+            require_writable(self._record.database)
             gauges = list(self._backlog())
-        except SQLAlchemyError:
+        except (SQLAlchemyError, Unavailable):
             gauges = []
-        yield _gauge("database_up", "Whether the database answered.", int(bool(gauges)))
+        yield _gauge("database_up", "Whether the database takes writes.", int(bool(gauges)))
         yield from gauges
 
     def _backlog(self) -> Iterator[Metric]:

@@ -36,7 +36,8 @@ def init(file: BankFile = Path("bank.toml"), as_json: AsJson = False) -> None:
         for name, path in written.items():
             path.write_bytes((files("cli") / "starter" / name).read_bytes())
     except OSError as error:
-        raise InvalidInput(f"{error.filename} cannot be written: {error.strerror}.") from None
+        where = error.filename or file.parent
+        raise InvalidInput(f"{where} cannot be written: {error.strerror}.") from None
     if as_json:
         print_json({"written": list(written.values())})
     else:

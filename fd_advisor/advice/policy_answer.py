@@ -28,7 +28,8 @@ class PolicyAnswer(Value):
 def policies_to_search(
     question: Question, holdings: Holdings | None, sources: Sources
 ) -> tuple[list[list[Published[Policy]]], str | None]:
-    """The policies in force, the customer's own before the rest; and their currency, if plain."""
+    """The customer's own policies in force, then those that no product names; and the currency,
+    if it is plain. Another product's policy would state rules that do not apply."""
     catalog = sources.catalog
     products = [p for p in catalog.bank.products if question.currency in (None, p.currency)]
     deposits = holdings.deposits if holdings else ()
@@ -41,8 +42,10 @@ def policies_to_search(
     own, currencies = {each.policy for each in products}, {each.currency for each in products}
     names = dict.fromkeys(each.name for each in catalog.policies)
     current = [each for name in names if (each := in_force(catalog.policies, name, sources.today))]
+    named = {each.policy for each in catalog.bank.products}
     groups = [
-        [each for each in current if (each.name in own) == is_own] for is_own in (True, False)
+        [each for each in current if each.name in own],
+        [each for each in current if each.name not in named],
     ]
     return [each for each in groups if each], currencies.pop() if len(currencies) == 1 else None
 

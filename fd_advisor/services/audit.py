@@ -52,6 +52,7 @@ class AuditTrail:
         """Retired keys only verify."""
         self._signing = _key_id(secret)
         self._keys = {_key_id(each): each.encode() for each in (*retired, secret)}
+        self.key_ids = frozenset(self._keys)
         self._clock = clock
 
     def append(
