@@ -21,6 +21,8 @@ class Case(Value):
     payer: Taxpayer
     deposit: Deposit | None = None
     is_guest: bool = True
+    is_joint_holder: bool = False
+    """Whether `payer` is somebody else: the first holder, whose details the asker may not see."""
     interest_on_record: dict[str, Money] = Field(default_factory=dict)
     """What the customer's other deposits earn in each tax year, terms that have ended included."""
     earlier_interest: dict[str, Money] = Field(default_factory=dict)
@@ -28,7 +30,7 @@ class Case(Value):
     held_besides: Money = ZERO
     """The customer's other deposits in this currency, at maturity."""
     obstacle: str | None = None
-    """Why the deposit cannot be renewed, such as a lien."""
+    """Why the deposit can be neither renewed nor closed, such as a lien."""
     corrections: tuple[str, ...] = ()
     """Where the record overruled a claim."""
 

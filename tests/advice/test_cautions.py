@@ -78,3 +78,11 @@ def test_a_renewal_is_dated_from_maturity_only_within_the_grace(day, starts, war
     answer = advise(asked, demo_holdings("C-1002"), demo_sources(date(2026, 6, day)))
     assert answer.options[0].legs[0].start == date(2026, 6, starts)
     assert any("too long ago" in each for each in answer.warnings) == warned
+
+
+@pytest.mark.parametrize("day", [16, 29, 30])
+def test_a_question_on_the_term_that_ended_has_no_warning_about_renewing(day):
+    sources = demo_sources(date(2026, 6, day))
+    answer = advise(question("tax_question"), demo_holdings("C-1003"), sources)
+    assert answer.options[0].legs[0].matures == date(2026, 6, 15)
+    assert not any("too long ago" in each for each in answer.warnings)

@@ -147,6 +147,8 @@ def _cost(at: Situation, leg: Leg, closure: EarlyClosure) -> str:
 def _senior(at: Situation) -> Finding | None:
     barred, born = at.pricer.eligibility.barred_because, at.case.payer.birth_date
     rule, best = at.product.senior, at.best_first[0]
+    if at.case.is_joint_holder:
+        return None
     if barred and born and age_on(at.case.start, born) >= rule.age:
         text = f"The senior rate does not apply, because {barred}."
         return Finding(key="senior", text=text, sources=at.clauses("senior"))

@@ -30,6 +30,10 @@ def tds(at: Situation) -> Finding | None:
     years = at.best_first[0].own.years
     if at.product.tax != "india" or not years or at.case.payer.residency == "nre":
         return None
+    if at.case.is_joint_holder:
+        # The reason for TDS, and the rule cited for it, would give away the first holder's details.
+        text = f"The bank withholds {at.money(at.best.tds)} as TDS from {at.the_best}."
+        return Finding(key="tds", text=f"{text} It counts towards the first holder's tax.")
     sections = tuple(dict.fromkeys(section for year in years for section in year.tds.sections))
     text = _withheld(at) if at.best.tds else _why_none_is_withheld(at)
     return Finding(key="tds", text=text, sources=sections)

@@ -16,20 +16,18 @@ _MOST_YEARS_NAMED = 3
 def warnings_of(at: Situation) -> Iterator[Finding]:
     for place, correction in enumerate(at.case.corrections, 1):
         yield Finding(key=f"record.{place}", text=correction)
-    checks = (
-        _declaration,
-        _no_pan,
-        _catch_up,
-        _rebate,
-        _insurance,
-        _lock_in,
-        _birthday,
-        _overdue,
-        _old_rules,
-    )
+    personal = () if at.case.is_joint_holder else (_declaration, _no_pan, _catch_up, _birthday)
+    checks = (_held_back, *personal, _rebate, _insurance, _lock_in, _overdue, _old_rules)
     for check in checks:
         if warning := check(at):
             yield warning
+
+
+def _held_back(at: Situation) -> Finding | None:
+    if at.case.obstacle is None:
+        return None
+    text = f"{at.case.obstacle} It cannot be renewed or paid out until the bank releases it."
+    return Finding(key="held_back", text=text)
 
 
 def _declaration(at: Situation) -> Finding | None:
@@ -130,7 +128,8 @@ def _birthday(at: Situation) -> Finding | None:
 
 def _overdue(at: Situation) -> Finding | None:
     deposit = at.case.deposit
-    if deposit is None or deposit.matures_on >= at.case.start:
+    is_renewed = not prices_running_deposit(at.case.question)
+    if deposit is None or not is_renewed or deposit.matures_on >= at.case.start:
         return None
     return Finding(
         key="overdue",

@@ -107,6 +107,11 @@ def _refuse_unless_closable(
 ) -> None:
     case, product = layouts.case, layouts.calendar.product
     due = product.interest.end_of(tenure, booked_on)
+    if case.obstacle:
+        raise CannotPrice(
+            f"{case.obstacle} It cannot be closed, in whole or in part, until the bank releases "
+            "it, so I cannot say what closing would pay you. Ask the bank what a release needs."
+        )
     if booked_on > case.start:
         raise CannotPrice(f"A deposit that opens on {day(booked_on)} has not started yet.")
     if due <= case.start:

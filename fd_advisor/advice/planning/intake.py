@@ -28,9 +28,10 @@ from fd_advisor.values import ZERO
 
 _RESIDENCY = {"resident": "a resident", "nro": "an NRO customer", "nre": "an NRE customer"}
 _AS_FIRST_HOLDER = (
-    "This is a joint deposit, so its first holder's age and tax details set the rate and TDS. "
-    "Where this answer says “you”, it means the first holder."
+    "This is a joint deposit, so its first holder's details set the rate and TDS. They are private "
+    "to that holder, and are not shown here."
 )
+_SET_BY_THE_FIRST_HOLDER = dict.fromkeys(("has_pan", "declaration", "other_interest"))
 _USUAL_VIEW = Tenure(months=120)
 
 
@@ -60,7 +61,9 @@ def case_for(
     )
 
     asker, holdings = holdings, _of_first_holder(holdings, deposit)
-    customer = holdings.customer if holdings else None
+    customer, is_joint_holder = holdings.customer if holdings else None, holdings is not asker
+    if is_joint_holder:
+        completed = completed.model_copy(update=_SET_BY_THE_FIRST_HOLDER)
     others = [
         each
         for each in (holdings.deposits if holdings else ())
@@ -75,17 +78,18 @@ def case_for(
         question=completed,
         product=product.id,
         start=bank.renewal_date(deposit.matures_on, today) if deposit and not is_running else today,
-        payer=_payer(question, customer, product, today),
+        payer=_payer(completed, customer, product, today),
         deposit=deposit,
         is_guest=holdings is None,
+        is_joint_holder=is_joint_holder,
         interest_on_record=yearly_interest((x for x in terms if x not in its_own), product, bank),
         earlier_interest=yearly_interest(its_own, product, bank),
-        held_besides=sum((each.proceeds for each in others if holdings is asker), ZERO),
+        held_besides=sum((each.proceeds for each in others if not is_joint_holder), ZERO),
         obstacle=_obstacle(deposit, asker, holdings),
         corrections=(
-            tuple(_corrections(question, customer, deposit, product, today))
-            if holdings is asker
-            else (_AS_FIRST_HOLDER,)
+            (_AS_FIRST_HOLDER,)
+            if is_joint_holder
+            else tuple(_corrections(question, customer, deposit, product, today))
         ),
     )
 

@@ -25,6 +25,7 @@ from fd_advisor.values import ZERO
 
 LONGEST_SCHEDULE = 135
 """Lines. Enough for ten years of monthly payouts and their year ends."""
+JOINT_TDS_RULE = "TDS on a joint deposit goes by its first holder's details."
 
 
 @dataclass(frozen=True)
@@ -101,12 +102,16 @@ class Pricer(Projector):
                     interest=each.interest,
                     tax=year_tax if known else None,
                     tds=each.withheld,
-                    tds_rule=_rule_of(each.tds),
+                    tds_rule=self._tds_rule(each.tds),
                 )
                 for each, year_tax in zip(own.years, taxes, strict=True)
             ),
         )
         return Priced(option, plan, rates, own, to_horizon, liabilities)
+
+    def _tds_rule(self, tds: Tds) -> str:
+        is_private = self.case.is_joint_holder and self.calendar.product.tax == "india"
+        return JOINT_TDS_RULE if is_private else _rule_of(tds)
 
     def _liabilities(self, projection: Projection) -> list[YearTax]:
         return [self.taxation.liability(each.year, each.interest) for each in projection.years]

@@ -74,7 +74,7 @@ class Chains:
             exact = self._then(empty, self._menu.calendar.tenure_until(empty.ends, birthday))
             chains = (self._then(empty, tenure) for tenure in reversed(self._tenures))
             past = next((chain for chain in chains if chain and chain.ends >= birthday), None)
-            yield from filter(None, (exact, past))
+            yield from filter(None, (past,) if self._menu.hides_birthdays else (exact, past))
 
     def _birthdays(self, after: date) -> list[date]:
         eligibility = self._menu.eligibility

@@ -46,6 +46,8 @@ class Menu:
         self.start = availability.pricer.case.start
         self.calendar = availability.pricer.calendar
         self.eligibility = availability.pricer.eligibility
+        # A deposit that ends on the first holder's birthday would show it to a joint holder.
+        self.hides_birthdays = availability.pricer.case.is_joint_holder
         self.slabs = availability.slabs
         self._too_short = availability.too_short_for_nre
         self._windows = [
