@@ -15,6 +15,7 @@ from fd_advisor.values import Identifier, NonNegativeMoney, PositiveMoney, Rate,
 
 MOST_OPTIONS = 12
 LONGEST_MESSAGE = 4000
+INCOMES = ("income", "salary", "family_pension")
 
 Tenures = Annotated[tuple[Tenure, ...], Field(max_length=MOST_OPTIONS)]
 Words = Annotated[str, StringConstraints(max_length=LONGEST_MESSAGE, pattern=r"\S")]
@@ -34,7 +35,11 @@ class Facts(Value):
     tax_rate: Rate | None = None
     """The depositor's tax bracket, in percent."""
     income: NonNegativeMoney | None = None
-    """Yearly taxable income, apart from this deposit's interest."""
+    """Yearly taxable income, apart from this deposit's interest and from the next two."""
+    salary: NonNegativeMoney | None = None
+    """Yearly salary and own pension, before the standard deduction."""
+    family_pension: NonNegativeMoney | None = None
+    """Yearly, before its deduction."""
     regime: Regime | None = None
     age: Annotated[int, Field(ge=0, le=120)] | None = None
     senior: bool | None = None

@@ -91,6 +91,22 @@ def _rounding(rules: YearRules) -> str:
     )
 
 
+def _standard_deduction(rules: YearRules) -> str:
+    return (
+        "Salary and one's own pension are taxed after one standard deduction of up to "
+        f"{rupees(rules.new.standard_deduction)} under the new regime, or "
+        f"{rupees(rules.old.standard_deduction)} under the old."
+    )
+
+
+def _family_pension(rules: YearRules) -> str:
+    return (
+        "A family pension gets no standard deduction. A third of it is deducted instead, up to "
+        f"{rupees(rules.new.family_pension_deduction)} under the new regime, or "
+        f"{rupees(rules.old.family_pension_deduction)} under the old."
+    )
+
+
 def _senior_deduction(rules: YearRules) -> str:
     limits = " and ".join(
         f"{f'up to {rupees(most)}' if most else 'none'} under the {name} regime"
@@ -161,6 +177,8 @@ _TEXTS: dict[Topic, Callable[[YearRules], str]] = {
     "surcharge": _surcharge,
     "cess": _cess,
     "rounding": _rounding,
+    "standard-deduction": _standard_deduction,
+    "family-pension": _family_pension,
     "senior-deduction": _senior_deduction,
     "accrual": _accrual,
     "nre": _nre,

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from fd_advisor.tax.citations import citation_ids
+from fd_advisor.tax.deductions import Deductions, deductions_of, taxable_income
 from fd_advisor.tax.income_tax import Assessment, assess, taxable_part, topics_behind
 from fd_advisor.tax.payer import Taxpayer, TaxSystem
 from fd_advisor.tax.rules import RuleBook
@@ -17,6 +18,7 @@ Basis = Literal["income", "bracket", "exempt", "unknown"]
 
 # People quote 42.744 as 42.74 or 42.7.
 _QUOTED_TO = (Decimal("0.01"), Decimal("0.1"))
+_NO_DEDUCTIONS = Deductions()
 # By version and year, because hashing the rules themselves is slow.
 _RATES_WITH_CESS: dict[tuple[str, str], frozenset[Decimal]] = {}
 
@@ -36,6 +38,8 @@ class YearTax:
     sections: tuple[str, ...] = ()
     senior_deduction: Decimal = ZERO
     """How much of this interest the senior deduction covers."""
+    deductions: Deductions = _NO_DEDUCTIONS
+    """Taken from the salary and the family pension."""
 
 
 def check_holder(payer: Taxpayer, system: TaxSystem, book: RuleBook) -> None:
@@ -61,8 +65,8 @@ def tax_on_interest(
         return YearTax(
             ZERO, "exempt", rules_year=rules.year, rules_assumed=assumed, sections=sections
         )
-    if payer.income is not None:
-        return _by_income(interest, payer.income, payer.other_interest, standing, rules, assumed)
+    if payer.is_income_known:
+        return _by_income(interest, payer, standing, rules, assumed)
     if payer.tax_rate is not None:
         return _by_bracket(interest, payer.tax_rate, rules, book, assumed)
     return YearTax(None, "unknown")
@@ -70,18 +74,18 @@ def tax_on_interest(
 
 def _by_income(
     interest: Decimal,
-    income: Decimal,
-    other_interest: Decimal,
+    payer: Taxpayer,
     standing: Standing,
     rules: YearRules,
     assumed: bool,
 ) -> YearTax:
-    taxable = taxable_part(interest, other_interest, standing, rules)
+    income, deductions = taxable_income(payer, standing, rules), deductions_of(payer, rules)
+    taxable = taxable_part(interest, payer.other_interest, standing, rules)
     before = assess(income, standing, rules)
     after = assess(income + taxable, standing, rules)
     costs_rebate = _costs_rebate(before, after, standing, rules)
 
-    topics = topics_behind(standing, before, after)
+    topics = topics_behind(standing, before, after) + deductions.topics
     if costs_rebate and "rebate" not in topics:
         topics.append("rebate")
     if taxable != interest:
@@ -95,6 +99,7 @@ def _by_income(
         costs_rebate=costs_rebate,
         sections=citation_ids(rules.year, topics),
         senior_deduction=interest - taxable,
+        deductions=deductions,
     )
 
 

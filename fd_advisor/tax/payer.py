@@ -24,9 +24,17 @@ class Taxpayer(Value):
     tax_rate: Rate | None = None
     income: _Income | None = None
     """Yearly taxable income, apart from the interest being priced. It wins over `tax_rate`."""
+    salary: _Income | None = None
+    """Yearly salary and own pension, before the standard deduction. `income` leaves it out."""
+    family_pension: _Income | None = None
+    """Yearly, before its deduction. `income` leaves it out."""
     regime: Regime = "new"
     has_pan: bool = True
     declared_years: tuple[_YearLabel, ...] = ()
     """The tax years, such as 2026-27, for which a no-deduction declaration is on file."""
     other_interest: Money = ZERO
     """Yearly interest from other deposits at this bank. `income` already includes it."""
+
+    @property
+    def is_income_known(self) -> bool:
+        return (self.income, self.salary, self.family_pension) != (None, None, None)

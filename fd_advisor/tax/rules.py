@@ -16,7 +16,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from fd_advisor.errors import InvalidInput, NotFound
 from fd_advisor.tax.citations import RuleCitation, citation_ids, cite
-from fd_advisor.tax.year_rules import TOPICS, YearRules
+from fd_advisor.tax.year_rules import YearRules
 from fd_advisor.tax.years import TaxYear, indian_tax_year
 from fd_advisor.values import Value, describe_errors
 
@@ -91,7 +91,9 @@ class RuleBook(Value):
 
     def citation(self, id: str) -> RuleCitation:
         for rules in self.years:
-            for known, topic in zip(citation_ids(rules.year, TOPICS), TOPICS, strict=True):
+            for known, topic in zip(
+                citation_ids(rules.year, rules.topics), rules.topics, strict=True
+            ):
                 if known == id:
                     return cite(rules, topic)
         raise UnknownCitation(f"The tax rules of version {self.version} have no citation {id!r}")
@@ -132,7 +134,11 @@ def _digest(years: tuple[YearRules, ...]) -> str:
     # Defaults are left out, so that a new optional field keeps stored versions valid.
     meaning = [
         rules.model_dump(exclude_defaults=True)
-        | {"provisions": [rules.provision(t).model_dump(exclude_defaults=True) for t in TOPICS]}
+        | {
+            "provisions": [
+                rules.provision(t).model_dump(exclude_defaults=True) for t in rules.topics
+            ]
+        }
         for rules in years
     ]
     canonical = json.dumps(meaning, sort_keys=True, default=_canonical)

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
 from fd_advisor.tax.citations import citation_ids
+from fd_advisor.tax.deductions import taxable_income
 from fd_advisor.tax.income_tax import assess, taxable_part
 from fd_advisor.tax.payer import Taxpayer, TaxSystem
 from fd_advisor.tax.rules import RuleBook
@@ -134,7 +135,7 @@ def tds_on_interest(
 
     obstacle = _obstacle_to_declaring(interest, payer, standing, rules) if rate else None
     senior = standing.age_band != "general"
-    expects_no_tax = payer.income is not None or payer.tax_rate == ZERO
+    expects_no_tax = payer.is_income_known or payer.tax_rate == ZERO
     return Tds(
         reason,
         rate,
@@ -195,8 +196,9 @@ def _obstacle_to_declaring(
     limit = rules.regime(standing.regime).exemption_limit("general")
     if standing.age_band == "general" and total > limit:
         return "over_exemption_limit"
-    if payer.income is not None:
-        income = payer.income + taxable_part(interest, payer.other_interest, standing, rules)
+    if payer.is_income_known:
+        income = taxable_income(payer, standing, rules)
+        income += taxable_part(interest, payer.other_interest, standing, rules)
         return "taxable_income" if assess(income, standing, rules).tax else None
     least_income = taxable_part(total, ZERO, standing, rules)
     if least_income > limit and assess(least_income, standing, rules).tax:

@@ -21,6 +21,8 @@ Topic = Literal[
     "surcharge",
     "cess",
     "rounding",
+    "standard-deduction",
+    "family-pension",
     "senior-deduction",
     "accrual",
     "nre",
@@ -70,6 +72,10 @@ class RegimeRules(Value):
     super_senior_slabs: Slabs | None = None
     rebate: Rebate
     surcharge: Bands
+    standard_deduction: NonNegativeMoney = ZERO
+    """From salary and one's own pension together."""
+    family_pension_deduction: NonNegativeMoney = ZERO
+    """The most. It is a third of the family pension, if that is less."""
     senior_interest_deduction: NonNegativeMoney
 
     def slabs_for(self, band: AgeBand) -> tuple[Band, ...]:
@@ -136,9 +142,18 @@ class YearRules(Value):
         if self.super_senior_age <= self.senior_age:
             raise ValueError("super_senior_age must be above senior_age")
         cited = [provision.topic for provision in self.provisions]
-        if wrong := [topic for topic in TOPICS if cited.count(topic) != 1]:
+        if wrong := [topic for topic in self.topics if cited.count(topic) != 1]:
             raise ValueError(f"provisions needs exactly one entry for {', '.join(wrong)}")
         return self
+
+    @property
+    def topics(self) -> tuple[Topic, ...]:
+        """A deduction that neither regime gives needs no provision."""
+        given: dict[Topic, Decimal] = {
+            "standard-deduction": self.new.standard_deduction + self.old.standard_deduction,
+            "family-pension": self.new.family_pension_deduction + self.old.family_pension_deduction,
+        }
+        return tuple(topic for topic in TOPICS if given.get(topic, True))
 
     def regime(self, name: Regime) -> RegimeRules:
         return self.new if name == "new" else self.old

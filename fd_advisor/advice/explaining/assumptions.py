@@ -11,6 +11,7 @@ from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.conventions import describe
 from fd_advisor.deposits.money import format_rate
 from fd_advisor.tax.liability import YearTax
+from fd_advisor.values import ZERO
 
 _Assumption = tuple[str, tuple[str, ...]]
 _HOLDERS = {"individual": "an individual", "huf": "an HUF"}
@@ -102,10 +103,10 @@ def _of_tax(at: Situation) -> Iterator[_Assumption]:
     if opening.basis == "exempt":
         yield "NRE interest is exempt for as long as you are non-resident.", sections
         return
-    if opening.basis == "income" and payer.income is not None:
+    if opening.basis == "income":
         text = (
             "The tax is the difference that this interest makes in each year it accrues, if your "
-            f"other taxable income stays at {at.money(payer.income)} ({payer.regime} regime)."
+            f"{_income_stays(at)} ({payer.regime} regime)."
         )
         if payer.tax_rate is not None:
             text += " That is used in place of the bracket you gave."
@@ -117,6 +118,14 @@ def _of_tax(at: Situation) -> Iterator[_Assumption]:
     yield text, (*at.clauses("tax"), *sections)
     if any(option.tax for option in at.options):
         yield "Tax that is not withheld is paid from other money, not from the deposit.", ()
+
+
+def _income_stays(at: Situation) -> str:
+    payer = at.case.payer
+    if payer.salary is None and payer.family_pension is None:
+        return f"other taxable income stays at {at.money(payer.income or ZERO)}"
+    besides = ", with your other interest at this bank added" if payer.income is None else ""
+    return f"income stays as you gave it{besides}, and you claim no further deduction"
 
 
 def _on_cess(at: Situation, tax: YearTax) -> str:

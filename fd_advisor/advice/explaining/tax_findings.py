@@ -2,6 +2,7 @@
 
 from fd_advisor.advice.answer import Option, YearWorking
 from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.income import income_in_words
 from fd_advisor.advice.explaining.situation import Situation
 
 _MOST_YEARS_TOLD = 11  # A ten-year deposit touches eleven.
@@ -11,9 +12,10 @@ def tax_basis(at: Situation) -> str:
     payer, liability = at.case.payer, at.pricer.taxation.at_the_start
     if liability.basis == "exempt":
         return "free of tax as an NRE deposit"
-    if liability.basis == "income" and payer.income is not None:
-        income = at.money(payer.income)
-        return f"taxed on top of an income of {income} under the {payer.regime} regime"
+    if liability.basis == "income":
+        return (
+            f"taxed on top of {income_in_words(payer, liability)} under the {payer.regime} regime"
+        )
     if payer.tax_rate is None:
         return "pre-tax"
     return f"taxed at {payer.tax_rate.normalize():f}%{' plus cess' if liability.cess_added else ''}"

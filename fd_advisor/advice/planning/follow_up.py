@@ -2,10 +2,10 @@
 
 from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.plan import Plan
-from fd_advisor.advice.question import Clarification, Earlier, Question, Reading
+from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
 from fd_advisor.deposits.tenure import Tenure
 
-_TAX_BASIS = ("tax_rate", "income")
+_TAX_BASIS = ("tax_rate", *INCOMES)
 _AGE = ("age", "senior", "turns_60_on")
 _PERSON = ("regime", "holder_type", "residency", "has_pan", "declaration")
 _WHICH_MONEY = ("currency", "product", "deposit_id")

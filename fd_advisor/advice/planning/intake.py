@@ -64,6 +64,10 @@ def case_for(
     customer, is_joint_holder = holdings.customer if holdings else None, holdings is not asker
     if is_joint_holder:
         completed = completed.model_copy(update=_SET_BY_THE_FIRST_HOLDER)
+    payer = _payer(completed, customer, product, today)
+    if is_joint_holder and payer.is_income_known:
+        # Left open, the rest of the income would be taken to be the first holder's interest.
+        payer = payer.model_copy(update={"income": payer.income or ZERO})
     others = [
         each
         for each in (holdings.deposits if holdings else ())
@@ -78,7 +82,7 @@ def case_for(
         question=completed,
         product=product.id,
         start=bank.renewal_date(deposit.matures_on, today) if deposit and not is_running else today,
-        payer=_payer(completed, customer, product, today),
+        payer=payer,
         deposit=deposit,
         is_guest=holdings is None,
         is_joint_holder=is_joint_holder,
@@ -158,6 +162,8 @@ def _payer(
         birth_date=on_record.birth_date,
         tax_rate=question.tax_rate,
         income=question.income,
+        salary=question.salary,
+        family_pension=question.family_pension,
         regime=question.regime or "new",
         has_pan=on_record.has_pan if question.has_pan is None else question.has_pan,
         declared_years=declared,

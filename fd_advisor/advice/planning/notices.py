@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.income import income_in_words
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.sources.citations import clause_ids
 from fd_advisor.deposits.holder import Residency
@@ -74,11 +75,8 @@ def general_tax_notices(pricer: Pricer, rules: RuleBook) -> list[Finding]:
         text = f"On {format_money(interest, 'INR')} of interest from this bank in {year.label}, "
         text += f"TDS is {format_money(tds.tds, 'INR')}. {tds.rule}"
         if tax.tax is not None:
-            on_top = (
-                f" on top of an income of {format_money(payer.income, 'INR')}"
-                if payer.income
-                else ""
-            )
+            has_income = payer.income or payer.salary or payer.family_pension
+            on_top = f" on top of {income_in_words(payer, tax)}" if has_income else ""
             text += f" That interest{on_top} costs {format_money(tax.tax, 'INR')} in tax."
         notices.insert(0, Finding(key="tax", text=text, sources=(*tds.sections, *tax.sections)))
     return [*notices, invitation]

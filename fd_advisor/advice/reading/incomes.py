@@ -1,11 +1,14 @@
 """The depositor's yearly income, and the interest that they earn here already."""
 
+from collections import defaultdict
 from decimal import Decimal
+from itertools import takewhile
 
+from fd_advisor.advice.question import INCOMES
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Said, is_money, plain
+from fd_advisor.advice.reading.said import Fields, Said, is_money, plain
 from fd_advisor.values import ZERO
 
 _TIMES_A_YEAR = {"monthly": 12, "quarterly": 4, "halfyearly": 2, "weekly": 52}
@@ -16,30 +19,89 @@ _BESIDE_A_PAYOUT = Cues(f"""
     _ ~ {_OFTEN} payout|interest|option|compound; {_OFTEN} payout|option|compound ~ _
     _ ~ {_OFTEN} or|vs {_OFTEN}|yearly|cumulative|at; _ want|need|with|prefer|compound ~ {_OFTEN}
 """)
-_CALLED_INCOME = Cues("income ~ _; _ yearly|monthly|taxable|total|of* income !MONEY|is|of")
-_SOURCES = "salary|pension|other|rent|rental|business|interest"
+_SOURCES = "salary|pension|familypension|other|rent|rental|business|interest"
 _ONE_SOURCE = Cues(f"{_SOURCES} ~ _; _ ~ {_SOURCES} !MONEY|is|of|income; _ {_SOURCES} income")
 _ALL_TOLD = Cues("total|including|includes|overall")
 _A_RELATIVES = Cues("spouse|child|parent|friend ~ _")
 _ELSEWHERE = Cues("elsewhere; different|NUMBER bank; in another|other ,|.")
 
+_FIELD_OF = dict.fromkeys(_SOURCES.split("|"), "income") | {
+    "salary": "salary",
+    "pension": "salary",
+    "familypension": "family_pension",
+}
+_AFTER_DEDUCTIONS = "after the|all|my|standard* deducted"
+_IS_TAXABLE = Cues(f"taxable ~ _; _ ~ taxable !income|is|of|MONEY; _ ~ {_AFTER_DEDUCTIONS}")
+_TAKE_HOME = Cues("take home ~ _; in hand ~ _; net ~ salary ~ _; _ ~ in hand; _ ~ take home")
+_EMPLOYED = Cues("salaried|pensioner; from my|a|the? job|employer")
+_BESIDES = Cues("also|too|besides|additionally|bhi; . plus; as well; on top; in addition")
+_IT_IS = "it|that|this is all|my|a|from|already|actually*"
+_RENAMED = {
+    "salary": Cues(f"{_IT_IS} salary|pension; am a? salaried|pensioner"),
+    "family_pension": Cues(f"{_IT_IS} familypension"),
+    "income": Cues(f"{_IT_IS} taxable|business|rent|rental; {_IT_IS} {_AFTER_DEDUCTIONS}"),
+}
+
 
 def read_income(message: Message, said: Said, *, is_anothers_deposit: bool) -> None:
-    """Sources add up, as a pension and a salary do. A total is never added to its own parts."""
-    if not (sums := message.find("MONEY", "income")):
+    """Sources add up, each under its own field. A total is never added to its own parts."""
+    if not (sums := message.find("MONEY", "income", "salary")):
         return
-    totals, parts = set[Decimal](), list[Decimal]()
+    totals, parts = set[Decimal](), defaultdict[str, Decimal](Decimal)
     for each in sums:
-        is_total = message.around(each, _CALLED_INCOME) and not message.around(each, _ONE_SOURCE)
-        (totals.add if is_total else parts.append)(_yearly(each, message))
-    income = max(totals, default=sum(parts, ZERO))
-    holds_the_parts = sum(parts) in (0, income) or (sum(parts) < income and message.says(_ALL_TOLD))
+        if field := _field_of(each, message):
+            parts[field] += _yearly(each, message)
+        else:
+            totals.add(_yearly(each, message))
+    in_parts = sum(parts.values(), ZERO)
+    income = max(totals, default=in_parts)
+    holds_the_parts = in_parts in (0, income) or (in_parts < income and message.says(_ALL_TOLD))
     is_own = is_anothers_deposit or not any(message.around(each, _A_RELATIVES) for each in sums)
     is_unclear = len(totals) > 1 or any(message.around(each, _BESIDE_A_PAYOUT) for each in sums)
+    is_taxable = any(message.around(each, _IS_TAXABLE) for each in sums)
     if is_unclear or not (holds_the_parts and is_own):
         said.doubt("What is the depositor's own yearly taxable income, in all?", "income")
-    else:
-        _note("income", income, sums, "taxable income", said)
+        return
+    if any(message.around(each, _TAKE_HOME) for each in sums):
+        said.doubt("Tax goes by gross pay. What is your yearly salary before tax?", "salary")
+        return
+    if totals and is_taxable:
+        parts = defaultdict(Decimal, income=income)
+    elif income > in_parts or not parts:
+        parts["salary" if message.says(_EMPLOYED) and not parts else "income"] += income - in_parts
+    if totals or (is_taxable and len(sums) == 1):
+        said.fields |= dict.fromkeys(INCOMES)
+    for field, total in parts.items():
+        _note(field, total, sums, "income", said)
+    said.adds_income = not totals and message.says(_BESIDES)
+
+
+def says_taxable(message: Message) -> bool:
+    return any(message.around(each, _IS_TAXABLE) for each in message.find("MONEY", "income"))
+
+
+def rename_income(message: Message, known: Fields, said: Said) -> None:
+    """With no figure, "that is my salary" says what kind of income the earlier one was."""
+    given = [known[field] for field in INCOMES if known.get(field)]
+    field = next((field for field, cues in _RENAMED.items() if message.says(cues)), None)
+    if field and len(given) == 1 and said.fields.keys().isdisjoint(INCOMES):
+        said.fields |= dict.fromkeys(INCOMES) | {field: given[0]}
+
+
+def _field_of(money: Quantity, message: Message) -> str | None:
+    """None for a total. A sum's source is named before it, or else straight after."""
+    if money.role == "salary":
+        return "salary"
+    if not message.around(money, _ONE_SOURCE):
+        return None
+    before = takewhile(_is_in_the_clause, reversed(message.words[: money.at]))
+    after = takewhile(_is_in_the_clause, message.words[money.at + 1 :])
+    field = next((_FIELD_OF[word] for word in (*before, *after) if word in _FIELD_OF), "income")
+    return "income" if message.around(money, _IS_TAXABLE) else field
+
+
+def _is_in_the_clause(word: str) -> bool:
+    return word not in (".", ",", "and", "plus", "+", "but", "MONEY")
 
 
 def read_other_interest(message: Message, said: Said) -> None:

@@ -1,20 +1,20 @@
 """What a new message keeps of the question before it."""
 
-from fd_advisor.advice.question import Facts, Question
+from fd_advisor.advice.question import INCOMES, Facts, Question
 from fd_advisor.advice.reading.intents import Intent
-from fd_advisor.advice.reading.said import Fields
+from fd_advisor.advice.reading.said import Fields, Said
 
 PERSON = frozenset(
-    {"tax_rate", "income", "regime", "age", "senior", "turns_60_on"}
+    {"tax_rate", *INCOMES, "regime", "age", "senior", "turns_60_on"}
     | {"holder_type", "residency", "has_pan", "declaration", "other_interest"}
 )
 _BOOKING = {"booked_on", "booked_rate", "booked_tenure", "withdraw"}
-_IN_A_CURRENCY = {"product", "deposit_id", "amount", "income", "other_interest", "cash_needs"}
+_IN_A_CURRENCY = {"product", "deposit_id", "amount", *INCOMES, "other_interest", "cash_needs"}
 
 # Saying the field on the left withdraws these earlier ones.
 _SUPERSEDES = {
-    "tax_rate": {"income"},
-    "income": {"tax_rate"},
+    "tax_rate": {*INCOMES},
+    **{name: {"tax_rate"} for name in INCOMES},
     "age": {"senior"},
     "senior": {"age"},
     "tenures": {"split", "parts"},
@@ -54,8 +54,12 @@ def kept_by_a_new_question(earlier: Question, intent: Intent, said: Fields) -> F
     return {name: value for name, value in carried_over(earlier, intent).items() if name in names}
 
 
-def merged(kept: Fields, said: Fields) -> Fields:
-    stale: set[str] = set()
+def merged(kept: Fields, news: Said) -> Fields:
+    said, stale = news.fields, set[str]()
+    if news.adds_income:
+        said = said | {name: kept.get(name, 0) + said[name] for name in INCOMES if said.get(name)}
+    elif said.get("salary") or said.get("family_pension"):
+        stale |= _restated_incomes(kept, said)
     for name, value in said.items():
         stale |= _SUPERSEDES.get(name, set())
         if kept.get(name, value) != value:
@@ -65,3 +69,10 @@ def merged(kept: Fields, said: Fields) -> Fields:
     if "senior" in said and "age" in kept and (kept["age"] >= 60) == said["senior"]:
         stale.discard("age")
     return {name: value for name, value in kept.items() if name not in stale} | said
+
+
+def _restated_incomes(kept: Fields, said: Fields) -> set[str]:
+    """A salary replaces an income that stood for everything, and the same sum under any name."""
+    given = {name for name in INCOMES if kept.get(name)}
+    sums = [said.get(name) for name in INCOMES]
+    return given if given == {"income"} else {name for name in given if kept[name] in sums}

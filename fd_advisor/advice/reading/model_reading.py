@@ -4,12 +4,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from functools import cached_property
 
 from pydantic import TypeAdapter, ValidationError
 
-from fd_advisor.advice.question import Clarification, Earlier, Question, Reading
+from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
 from fd_advisor.advice.reading import memory
+from fd_advisor.advice.reading.incomes import says_taxable
 from fd_advisor.advice.reading.message import parse_message
 from fd_advisor.advice.reading.proposal import FIGURES, Proposal
 from fd_advisor.advice.reading.reader import QUESTIONS, read_message, reading_of
@@ -18,6 +20,7 @@ from fd_advisor.advice.reading.statement import ASIDES
 from fd_advisor.advice.reading.traceable import traceable
 from fd_advisor.advice.redaction import redacted
 from fd_advisor.deposits.customer import Holdings
+from fd_advisor.values import ZERO
 
 _QUESTION: TypeAdapter[Question] = TypeAdapter(Question)
 _LISTS = ("tenures", "split", "payouts")
@@ -75,14 +78,15 @@ def traced_reading(proposal: Proposal, enquiry: Enquiry) -> Reading:
     if untraced := [*_untraced_figures(fields, enquiry), *_untraced_claims(proposal, enquiry)]:
         raise NotTraceable(untraced)
 
+    fields = _with_incomes_agreed(fields, enquiry)
     said = Said(fields)
     kept = memory.carried_over(ruled.question, intent)
     # The rules' amount may be what the model takes for an income, or for a goal.
-    sums = [fields.get(name) for name in ("amount", "income", "other_interest", "withdraw")]
+    sums = [fields.get(name) for name in ("amount", *INCOMES, "other_interest", "withdraw")]
     kept = {
         name: value
         for name, value in kept.items()
-        if name not in ("amount", "income", "other_interest") or value not in sums
+        if name not in ("amount", *INCOMES, "other_interest") or value not in sums
     }
     if "currency" not in kept:
         said.note("currency", _currency(fields, enquiry))
@@ -96,6 +100,24 @@ def traced_reading(proposal: Proposal, enquiry: Enquiry) -> Reading:
         for name in proposal.unsure:
             said.doubt(_ASKING[name], name)
     return reading_of(intent, kept, said)
+
+
+def _with_incomes_agreed(fields: Fields, enquiry: Enquiry) -> Fields:
+    """Where the words name the kind of a sum, the rules' kind holds: it decides the deduction."""
+    ruled = enquiry.by_rules.question
+    proposed = {fields[name] for name in INCOMES if name in fields}
+    sums = {getattr(ruled, name) for name in INCOMES} | {_whole_income(dict(ruled))}
+    message = parse_message(enquiry.text, enquiry.today)
+    if not proposed:
+        return fields
+    if proposed <= sums and (ruled.salary or ruled.family_pension or says_taxable(message)):
+        return fields | {name: getattr(ruled, name) for name in INCOMES}
+    return dict.fromkeys(INCOMES) | fields
+
+
+def _whole_income(fields: Fields) -> Decimal | None:
+    sums = [fields[name] for name in INCOMES if fields.get(name) is not None]
+    return sum(sums, ZERO) if sums else None
 
 
 def _typed(proposal: Proposal) -> Fields:
@@ -181,6 +203,8 @@ def _disagreements(fields: Fields, ruled: Question) -> list[Clarification]:
         ("age", "How old is the depositor", "age {}"),
     ):
         values = (fields.get(name), getattr(ruled, name))
+        if name == "income":
+            values = (_whole_income(fields), _whole_income(dict(ruled)))
         if None not in values and values[0] != values[1]:
             shown = [x if isinstance(x, int) else show_number(x) for x in values if x is not None]
             choices = [shape.format(each).strip() for each in shown]

@@ -14,6 +14,8 @@ FigureName = Literal[
     "horizon",
     "tax_rate",
     "income",
+    "salary",
+    "family_pension",
     "other_interest",
     "age",
     "turns_60_on",

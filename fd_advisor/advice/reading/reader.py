@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any, get_args
 
 from fd_advisor.advice.question import (
+    INCOMES,
     LONGEST_MESSAGE,
     MOST_OPTIONS,
     Clarification,
@@ -257,7 +258,7 @@ def _pick_options(places: list[int], earlier: Earlier, said: Said) -> None:
 
 
 def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
-    fields = memory.merged(kept, said.fields)
+    fields = memory.merged(kept, said)
     tenures = fields.get("tenures", ())
     if intent == "renew_instruction" and len(tenures) > 1 and not fields.get("parts"):
         ask_which_tenure(tenures, said)
@@ -267,6 +268,8 @@ def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
         intent = "compare" if len(tenures) > 1 else "quote"
     model = QUESTIONS[intent]
     unsure = said.doubtful | ({"split"} if "tenures" in said.doubtful else set())
+    if "income" in unsure:
+        unsure |= {*INCOMES}  # The question asks for the whole.
     names = (model.model_fields.keys() & fields.keys()) - unsure - {"intent"}
     question = model(**{name: fields[name] for name in names})
     return Reading(question=question, doubt=said.doubts[0] if said.doubts else None)

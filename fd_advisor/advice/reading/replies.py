@@ -15,6 +15,7 @@ _ANSWERS: dict[str, tuple[tuple[Kind, ...], Role]] = {
     "booked_rate": (("PERCENT", "NUMBER"), "rate"),
     "split": (("NUMBER",), "count"),
     "income": (("MONEY",), "income"),
+    "salary": (("MONEY",), "salary"),
     "other_interest": (("MONEY",), "interest"),
     "withdraw": (("MONEY",), "needed"),
     "cash_needs": (("MONEY",), "needed"),

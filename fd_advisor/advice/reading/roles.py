@@ -16,6 +16,7 @@ Role = Literal[
     "combined",
     "added",
     "income",
+    "salary",  # Only as the reply to a question about it.
     "interest",
     "wanted monthly",
     "needed",
@@ -58,7 +59,7 @@ def _table(written: str) -> RoleTable:
 
 
 _IS = "is|are|was|of|be|will|would|comes|to|now|already|total|hai|ki|monthly|yearly*"
-_PAY = "salary|pension"
+_PAY = "salary|pension|familypension"
 _COST = "rent|fee|bill|bills|emi|expense|loan|cost|costs|premium|penalty|charge|charges|tds|tax"
 _EVENT = "wedding|marriage|shaadi|shadi|college|admission|fee|education|house|flat|car|surgery"
 _MOVING = "rebook|reinvest|move|moving|switch|switching|shift|shifting|redo|reopen|renew"
@@ -92,12 +93,14 @@ MONEY = _table(f"""
     part: _ x COUNT|NUMBER
     part: !have|my COUNT PERIOD? ~ deposit|part of _; _ ki COUNT deposit
     combined: COUNT|several|multiple deposit ~ total|worth|together of? _
+    income: {_PAY} ... and|plus|+ _ yearly|monthly? from|as my? business|rent|rental !to
     added: add|adding|plus|+|additional|extra|another an? _ !interest|of|as; _ more
     principal: _ ki|wali|nre|nro|taxsaver* deposit !interest; _ deposit interest for|on
     principal: principal is|of|amount* _; interest|return|income|tds|tax|quote on my|a* _
     principal: quote|rate for _; need this|that|these _
     aside: _ of|as? interest on MONEY
     income: {_PAY} income? {_IS} _; _ monthly|yearly|ki|as|of* {_PAY} !MONEY|is
+    income: get a? {_PAY} ... and rent of? _; {_PAY} ... plus rent of? _
     wanted monthly: want|need|get|give|earn|generate|for|target ~ _ ~ monthly ... how
     wanted monthly: want|need|generate|target ~ _ ~ monthly; to get|earn|draw|have _ ~ monthly
     wanted monthly: want|need|get|for|generate ~ monthly income|interest|payout* {_IS} _ !for

@@ -21,6 +21,9 @@ class Said:
     fields: Fields = field(default_factory=dict)
     doubts: list[Clarification] = field(default_factory=list)
 
+    adds_income: bool = False
+    """Whether the incomes said come on top of the earlier ones, as after "also"."""
+
     def note(self, name: str, value: object) -> None:
         if value is not None and value != ():
             self.fields[name] = value

@@ -3,7 +3,7 @@
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT, read_amount
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.early_closure import read_early_closure
-from fd_advisor.advice.reading.incomes import describes_only_income
+from fd_advisor.advice.reading.incomes import describes_only_income, rename_income
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.parts import stated_parts
@@ -31,6 +31,7 @@ def read_statement(message: Message, intent: Intent, known: Fields, asked: set[s
     """`known` is the question that this message continues, and `asked` what is open in it."""
     said = Said()
     read_person(message, said)
+    rename_income(message, known, said)
     if intent == "out_of_scope" and not message.with_role("tax"):
         said.fields.pop("tax_rate", None)  # A fund's 15% is no bracket.
     if intent != "out_of_scope":
@@ -79,7 +80,7 @@ def _drop_idle_doubts(intent: Intent, said: Said) -> None:
     """Nothing will be priced, so an unclear figure is left out without troubling the depositor."""
     for name in said.doubtful:
         said.fields.pop(name, None)
-    matters = {"tax_rate", "income", "age"} if intent == "tax_question" else set()
+    matters = {"tax_rate", "income", "salary", "age"} if intent == "tax_question" else set()
     said.doubts = [doubt for doubt in said.doubts if matters.intersection(doubt.missing)]
 
 

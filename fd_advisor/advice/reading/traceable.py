@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from fd_advisor.advice.question import Earlier, Question
+from fd_advisor.advice.question import INCOMES, Earlier, Question
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.deposits.tenure import add_months
 
-_SUMS = ("amount", "withdraw", "income", "other_interest")
-_YEARLY = ("income", "other_interest")
+_SUMS = ("amount", "withdraw", *INCOMES, "other_interest")
+_YEARLY = (*INCOMES, "other_interest")
 _LENGTHS = ("tenures", "split", "horizon", "booked_tenure")
 _DATES = ("turns_60_on", "booked_on", "needed_on")
 _RATES = ("tax_rate", "booked_rate")
@@ -25,6 +25,9 @@ def traceable(name: str, message: Message, ruled: Question, earlier: Earlier | N
         for field in _LENGTHS if name in _LENGTHS else (name,):
             held = getattr(question, field, None)
             values.update(held if isinstance(held, tuple) else [held])
+        if name in INCOMES:
+            sums = [each for field in INCOMES if (each := getattr(question, field))]
+            values.update([*sums, sum(sums)] if sums else [])
         for need in getattr(question, "cash_needs", ()):
             values.add({"needed_on": need.on, "withdraw": need.amount}.get(name))
     if earlier and name in _LENGTHS:

@@ -60,7 +60,7 @@ _DEPOSITS = """
     halfyearly = semiannual, semiannually; penalty = penalties, ewp; nominee = nomination, nominees
     bracket = brackets, slab, slabs; tax = taxes, taxation, टैक्स; salary = ctc, tankhwah, wages
     deducted = deduct, deducts, deducting, deduction, cut, cuts, withheld, withhold, withholding
-    deducted = katega, kata, katta, kat, kaat, katenge; senior = seniors; option = options, choice
+    deducted = deductions, katega, kata, katta, kat, kaat, katenge; senior = seniors; option = options, choice
     need = needs, needed, require, required, requires; want = wants, wanted, wish
     get = gets, getting, receive, milega, milenge, milegi, mile, milta, मिलेगा, मिलेंगे
     give = gives, giving, fetch, fetches; become = becomes, banega, banenge; yield = yields
@@ -147,6 +147,7 @@ PHRASES = _table(
     break it = end it, stop it; break my = end my, cash my, cashing my
     or quarterly = or teen month ki
     mature = poori ho, puri ho, pura ho, poora ho, khatam ho, pak rahi; withdraw it = pull it
+    familypension = family pension, widow pension, widows pension
     cumulative = reinvest plan, reinvest scheme, reinvest option, growth plan
     nil tax = zero tax, 0 tax; kardo = laga do, laga dijiye, karwa do, kara do, bana do
     quarterly = three monthly, 3 monthly; halfyearly = six monthly, 6 monthly; lose = give up

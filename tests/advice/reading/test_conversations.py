@@ -95,10 +95,10 @@ def test_a_follow_up_changes_only_what_it_says(follow_up, changes):
         ([COMPARISON, "How much should I invest?"], {"intent": "goal_amount", "amount": None}),
         ([BREAK, "and for 3 years?"], {"tenures": ["36m"], "booked_tenure": "24m"}),
         ([BREAK, "what about FD-2002?"], {"deposit_id": "FD-2002", "booked_on": None}),
-        (["Salary 14 lakh. 5 lakh for 2 years", "20% slab"], {"tax_rate": "20", "income": None}),
+        (["Salary 14 lakh. 5 lakh for 2 years", "20% slab"], {"tax_rate": "20", "salary": None}),
         (
             ["Salary 14 lakh. Tax-saver FD-2001, 1 lakh for 5 years", "what about $10,000?"],
-            {"currency": "USD", "income": None, "product": None, "deposit_id": None},
+            {"currency": "USD", "salary": None, "product": None, "deposit_id": None},
         ),
         (
             ["5 lakh for 2 years", "or split it into two 1-year deposits?"],

@@ -1,0 +1,41 @@
+"""From salary and pensions to taxable income."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from fd_advisor.tax.income_tax import taxable_part
+from fd_advisor.tax.payer import Taxpayer
+from fd_advisor.tax.standing import Standing
+from fd_advisor.tax.year_rules import Topic, YearRules
+from fd_advisor.values import ZERO
+
+
+class Deductions(NamedTuple):
+    standard: Decimal = ZERO
+    family_pension: Decimal = ZERO
+
+    @property
+    def topics(self) -> list[Topic]:
+        used: dict[Topic, Decimal] = {
+            "standard-deduction": self.standard,
+            "family-pension": self.family_pension,
+        }
+        return [topic for topic, amount in used.items() if amount]
+
+
+def deductions_of(payer: Taxpayer, rules: YearRules) -> Deductions:
+    regime = rules.regime(payer.regime)
+    return Deductions(
+        min(payer.salary or ZERO, regime.standard_deduction),
+        min(round((payer.family_pension or ZERO) / 3, 2), regime.family_pension_deduction),
+    )
+
+
+def taxable_income(payer: Taxpayer, standing: Standing, rules: YearRules) -> Decimal:
+    """Apart from the interest being priced."""
+    other = payer.income
+    if other is None:
+        # A stated `income` includes the other interest at the bank. A salary does not.
+        other = taxable_part(payer.other_interest, ZERO, standing, rules)
+    gross = (payer.salary or ZERO) + (payer.family_pension or ZERO)
+    return gross - sum(deductions_of(payer, rules)) + other
