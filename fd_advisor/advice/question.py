@@ -11,7 +11,15 @@ from fd_advisor.deposits.money import Currency
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.renewals.instruction import Instruction
 from fd_advisor.tax.payer import Regime
-from fd_advisor.values import Identifier, NonNegativeMoney, PositiveMoney, Rate, Value
+from fd_advisor.values import (
+    HUNDRED,
+    ZERO,
+    Identifier,
+    NonNegativeMoney,
+    PositiveMoney,
+    Rate,
+    Value,
+)
 
 MOST_OPTIONS = 12
 LONGEST_MESSAGE = 4000
@@ -22,11 +30,23 @@ Words = Annotated[str, StringConstraints(max_length=LONGEST_MESSAGE, pattern=r"\
 PlausibleDate = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))]
 
 
+class Portion(Value):
+    """How much of a maturing deposit is renewed. The rest is paid out."""
+
+    of: Literal["proceeds", "principal"] = "proceeds"
+    percent: Rate = HUNDRED
+    less: NonNegativeMoney = ZERO
+    """Taken out, after `percent`."""
+    exactly: PositiveMoney | None = None
+    """The sum to renew, in place of the other fields."""
+
+
 class Facts(Value):
     """The fields that every intent shares, and that a follow-up inherits."""
 
     amount: PositiveMoney | None = None
-    """The principal, or the target of `goal_amount`."""
+    """The principal, or the target of `goal_amount`. Beside `portion`, it says which deposit."""
+    portion: Portion | None = None
     currency: Currency | None = None
     product: Identifier | None = None
     deposit_id: Identifier | None = None
@@ -124,6 +144,8 @@ class RenewInstruction(Facts):
     intent: Literal["renew_instruction"] = "renew_instruction"
     parts: Annotated[tuple[Part, ...], Field(max_length=MOST_OPTIONS)] = ()
     """For a split or a ladder, in place of `amount` and `tenures`."""
+    rest_for: Tenure | None = None
+    """The tenure of one more part, which takes what `parts` leave."""
 
     @property
     def goes_by_parts(self) -> bool:
@@ -133,6 +155,14 @@ class RenewInstruction(Facts):
             and self.amount in (None, sum(part.amount for part in self.parts))
             and self.tenures in ((), tuple(part.tenure for part in self.parts))
         )
+
+
+class CancelInstruction(Facts):
+    intent: Literal["cancel_instruction"] = "cancel_instruction"
+
+
+class CloseAtMaturity(Facts):
+    intent: Literal["close_at_maturity"] = "close_at_maturity"
 
 
 class OutOfScope(Facts):
@@ -150,6 +180,8 @@ Question = Annotated[
     | TaxQuestion
     | PolicyQuestion
     | RenewInstruction
+    | CancelInstruction
+    | CloseAtMaturity
     | OutOfScope,
     Field(discriminator="intent"),
 ]
@@ -170,6 +202,8 @@ class Reading(Value):
 
     question: Question
     doubt: Clarification | None = None
+    not_understood: tuple[str, ...] = ()
+    """Parts of an instruction, in the customer's words. No terms are offered while one is left."""
 
 
 class ShownOption(Value):
@@ -188,3 +222,4 @@ class Earlier(Value):
     """The first tenure of each option last shown, in order."""
     options: tuple[ShownOption, ...] = ()
     """What choosing each of them would mean."""
+    not_understood: tuple[str, ...] = ()

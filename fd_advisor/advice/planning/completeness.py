@@ -1,6 +1,6 @@
 """What a question still lacks before it can be priced."""
 
-from fd_advisor.advice.question import Clarification, GoalAmount, Question
+from fd_advisor.advice.question import Clarification, GoalAmount, Question, RenewInstruction
 
 _NEEDS = {
     "quote": ("amount", "tenures"),
@@ -36,6 +36,8 @@ _ASKING_INSTEAD = {
 def what_is_missing(question: Question) -> Clarification | None:
     """One question that asks for everything absent, so that one reply can complete it."""
     needs = _NEEDS.get(question.intent, ())
+    if isinstance(question, RenewInstruction) and question.rest_for:
+        needs = ("amount",)
     missing = tuple(field for field in needs if not getattr(question, field))
     if not missing:
         return None

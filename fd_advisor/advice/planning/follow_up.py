@@ -8,6 +8,8 @@ from fd_advisor.deposits.tenure import Tenure
 _TAX_BASIS = ("tax_rate", *INCOMES)
 _AGE = ("age", "senior", "turns_60_on")
 _PERSON = ("regime", "holder_type", "residency", "has_pan", "declaration")
+_HOW_MUCH = ("amount", "portion")
+_IN_PARTS = ("tenures", "parts", "rest_for")
 _WHICH_MONEY = ("currency", "product", "deposit_id")
 
 
@@ -17,7 +19,7 @@ def after_answer(reading: Reading, brief: Brief) -> Earlier:
     if deposit := brief.case.deposit:
         question = question.model_copy(update={"deposit_id": deposit.id})
     tenures = tuple(_first_new_tenure(plan) for plan in brief.plans)
-    return Earlier(question=question, option_tenures=tenures)
+    return Earlier(question=question, option_tenures=tenures, not_understood=reading.not_understood)
 
 
 def _first_new_tenure(plan: Plan) -> Tenure:
@@ -27,7 +29,7 @@ def _first_new_tenure(plan: Plan) -> Tenure:
 
 
 def after_question_back(reading: Reading, asked: Clarification) -> Earlier:
-    return Earlier(question=reading.question, asked=asked)
+    return Earlier(question=reading.question, asked=asked, not_understood=reading.not_understood)
 
 
 def completed_from(earlier: Earlier | None, question: Question) -> Question:
@@ -36,14 +38,18 @@ def completed_from(earlier: Earlier | None, question: Question) -> Question:
         return question
     before = earlier.question
     groups = [_TAX_BASIS, _AGE, *((name,) for name in _PERSON)]
-    if not any(_changes(before, question, name) for name in _WHICH_MONEY):
+    # An instruction that was only half understood must be given afresh.
+    is_a_reply = earlier.asked and before.intent == question.intent and not earlier.not_understood
+    is_same_money = not any(_changes(before, question, name) for name in _WHICH_MONEY)
+    if is_same_money:
         groups += [(name,) for name in (*_WHICH_MONEY, "other_interest")]
-        if (before.intent == "goal_amount") == (question.intent == "goal_amount"):
-            groups.append(("amount",))
-    if earlier.asked and before.intent == question.intent:
-        groups += [
-            (name,) for name in type(question).model_fields if name not in (*_TAX_BASIS, *_AGE)
-        ]
+    is_same_sum = (before.intent == "goal_amount") == (question.intent == "goal_amount")
+    if (is_a_reply or (is_same_money and is_same_sum)) and not getattr(question, "parts", ()):
+        groups.append(("amount",) if question.intent == "break_early" else _HOW_MUCH)
+    if is_a_reply:
+        grouped = (*_TAX_BASIS, *_AGE, *_HOW_MUCH, *_IN_PARTS)
+        groups += [(name,) for name in type(question).model_fields if name not in grouped]
+        groups.append(_IN_PARTS if question.intent == "renew_instruction" else ("tenures",))
     kept = {
         name: getattr(before, name)
         for group in groups

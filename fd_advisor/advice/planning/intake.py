@@ -6,6 +6,7 @@ from typing import Any
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.planning.completeness import what_is_missing
+from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
 from fd_advisor.advice.question import (
@@ -46,7 +47,19 @@ def case_for(
     deposit = deposit_meant(question, holdings)
     if isinstance(deposit, Clarification):
         return deposit
-    completed = _completed(question, deposit)
+    if question.intent in ("cancel_instruction", "close_at_maturity"):
+        return Case(
+            question=question.model_copy(update={"deposit_id": deposit and deposit.id}),
+            product=None,
+            start=today,
+            payer=Taxpayer(),
+            deposit=deposit,
+            obstacle=_obstacle(deposit, holdings, _of_first_holder(holdings, deposit)),
+        )
+    in_sums = with_portion_worked_out(question, deposit)
+    if isinstance(in_sums, Clarification):
+        return in_sums
+    completed = _completed(in_sums, deposit)
     if missing := what_is_missing(completed):
         return missing
     product = product_meant(question, deposit, holdings, bank)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.income import income_in_words
+from fd_advisor.advice.planning.not_renewing import not_renewing_notice
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.sources.citations import clause_ids
 from fd_advisor.deposits.holder import Residency
@@ -51,6 +52,8 @@ def unpriced_notices(case: Case) -> list[Finding]:
     """A policy question needs none: the search's clauses are its answer."""
     if case.question.intent == "policy_question":
         return []
+    if case.question.intent != "out_of_scope":
+        return [not_renewing_notice(case)]
     return [Finding(key="refusal", text=f"I can only help with fixed deposits. {_CAN_DO}")]
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from fd_advisor.advice.question import Clarification, Question, RenewInstruction
+from fd_advisor.advice.question import MOST_OPTIONS, Clarification, Question, RenewInstruction
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.deposits.money import format_money
 from fd_advisor.errors import InvalidInput
 
-_ABOUT_A_DEPOSIT = ("renew_or_split", "renew_instruction", "break_early")
-_NEVER_A_DEPOSIT = ("goal_amount", "policy_question", "out_of_scope")
+_ABOUT_A_DEPOSIT = ("renew_or_split", "renew_instruction", "break_early", "close_at_maturity")
+_WITH_NO_PORTION = ("break_early", "goal_amount")
+_NEVER_A_DEPOSIT = ("goal_amount", "policy_question", "out_of_scope", "cancel_instruction")
 
 
 def refuse_unknown_references(question: Question, holdings: Holdings | None, bank: Bank) -> None:
@@ -21,8 +22,12 @@ def refuse_unknown_references(question: Question, holdings: Holdings | None, ban
         raise InvalidInput(
             f"{whose} no deposit {question.deposit_id}.", field="question.deposit_id"
         )
-    if isinstance(question, RenewInstruction) and question.parts and not question.goes_by_parts:
-        raise InvalidInput("Send parts, or amount and tenures, not both.", field="question.parts")
+    if isinstance(question, RenewInstruction):
+        _refuse_mixed_terms(question)
+    if question.portion and question.intent in _WITH_NO_PORTION:
+        raise InvalidInput(
+            f"A {question.intent} question has no portion.", field="question.portion"
+        )
     if not _products_matching(question, bank):
         field = "product" if question.product else "currency"
         raise InvalidInput(_no_such_product(question, bank), field=f"question.{field}")
@@ -32,6 +37,21 @@ def refuse_unknown_references(question: Question, holdings: Holdings | None, ban
         )
 
 
+def _refuse_mixed_terms(question: RenewInstruction) -> None:
+    if question.rest_for and (question.tenures or not 0 < len(question.parts) < MOST_OPTIONS):
+        raise InvalidInput(
+            f"Send rest_for with 1 to {MOST_OPTIONS - 1} parts, and no tenures.",
+            field="question.rest_for",
+        )
+    if question.parts and not question.rest_for:
+        if not question.goes_by_parts:
+            raise InvalidInput(
+                "Send parts, or amount and tenures, not both.", field="question.parts"
+            )
+        if question.portion:
+            raise InvalidInput("A portion with parts needs rest_for.", field="question.portion")
+
+
 def deposit_meant(question: Question, holdings: Holdings | None) -> Deposit | Clarification | None:
     """None for new money."""
     if holdings is None or question.intent in _NEVER_A_DEPOSIT:
@@ -39,15 +59,23 @@ def deposit_meant(question: Question, holdings: Holdings | None) -> Deposit | Cl
     held = [each for each in holdings.deposits if question.currency in (None, each.currency)]
     if question.deposit_id:
         named = [each for each in held if each.id.casefold() == question.deposit_id.casefold()]
-        if named:
+        if named and not question.portion:
             return named[0]
-        if held:
+        if held and not named:
             return _which_deposit(held, f"I can't find a deposit {question.deposit_id}. ")
-    if question.amount and question.intent not in _ABOUT_A_DEPOSIT:
+        held = named
+    if question.portion and question.amount and held:
+        # The amount describes the deposit. If it fits none, the portion of which sum is unknown.
+        fitting = [each for each in held if question.amount in (each.principal, each.proceeds)]
+        if not fitting:
+            amount = format_money(question.amount, held[0].currency)
+            return _which_deposit(held, f"I can't find a deposit of {amount}. ")
+        held = fitting
+    elif question.amount and question.intent not in _ABOUT_A_DEPOSIT:
         # Any sum is new money, but for exactly what one deposit is about to pay.
         paying = [each for each in held if each.proceeds == question.amount]
         return paying[0] if len(paying) == 1 else None
-    if question.intent == "tax_question" and question.other_interest:
+    if question.intent == "tax_question" and question.other_interest and not question.portion:
         return None
     held = [each for each in held if question.amount in (each.principal, each.proceeds)] or held
     return _which_deposit(held) if len(held) > 1 else next(iter(held), None)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from fd_advisor.advice.reading.background import sums_in_play
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.intent_cues import TAKING_A_PART
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.parts import stated_parts, total_of
@@ -80,7 +79,7 @@ def _candidates(message: Message, intent: Intent, known: Fields) -> list[Quantit
             each.role == "principal" or message.around(each, _DESCRIBES_A_DEPOSIT) for each in sums
         )
         return sums if is_priced or is_named else []
-    if intent in ("renew_or_split", "renew_instruction") and (parts := stated_parts(message)):
+    if intent == "renew_or_split" and (parts := stated_parts(message)):
         shares = [part.money for part in parts]
         wholes = [each for each in sums if not any(each is share for share in shares)]
         return wholes or [*filter(None, [total_of(parts)])]
@@ -108,10 +107,8 @@ def _part_placed(message: Message, sums: list[Quantity]) -> list[Quantity]:
 
 
 def _after_a_change(message: Message, whole: Quantity) -> list[Quantity]:
-    """What a top-up or a withdrawal would leave, which may be the amount meant."""
+    """What a top-up would make it, which may be the amount meant."""
     changes = [each.value for each in message.find("MONEY", "added")]
-    if message.says(TAKING_A_PART):
-        changes += [-each.value for each in message.find("MONEY", "needed")]
     changed = whole.value + sum(changes)
     return [replace(whole, value=changed)] if changes and changed > 0 else []
 

@@ -33,7 +33,8 @@ FIGURES = Cues(f"""
 """)
 COMPARING = Cues("compare|vs|better|difference|ahead; which ... more|best")
 BREAKING = Cues("""
-    break !even|up|down|into|it; break it !up|into|down; premature; close !to|on|by; exit|rebook
+    break !even|up|down|into|it; break it !up|into|down; premature; close|cancel !to|on|by
+    exit|rebook
     want out
     need|want ~ money|cash|it ~ before ~ ends|mature|maturity
     withdraw !interest|monthly|quarterly; redeem ... early|now; get|come|pull out of|.|early|now
@@ -41,7 +42,9 @@ BREAKING = Cues("""
     switch|move|shift ... stay|worth|penalty; need ~ money|cash|it now|urgently|today|early
     ago ... want|need it|money|my|the* back; pay|eat|take|worth the|a? PERCENT? penalty
 """)
-ANY_DEPOSIT = Cues("break|close|withdraw a|an; can|may i|we|one break|close|withdraw; is|are there")
+ANY_DEPOSIT = Cues(
+    "break|close|cancel|withdraw a|an; can|may i|we|one break|close|cancel|withdraw; is|are there"
+)
 IMPATIENT = Cues("penalty|urgent|urgently|emergency; can not wait")
 SUPPOSING = Cues("if i|we|one|someone")
 LEAVING_MIDWAY = Cues("""
@@ -51,12 +54,15 @@ LEAVING_MIDWAY = Cues("""
     can not wait; hit|early|urgent|urgently|emergency
 """)
 OWN_CASE = Cues("""
-    what if i break|close|withdraw my|it|this|that|the; if i break|close|withdraw ... now|today
+    what if i break|close|cancel|withdraw my|it|this|that|the
+    if i break|close|cancel|withdraw ... now|today
     need|want my money|cash; good idea; wise|advisable|beneficial; make sense
     should i|she|he|we; worth; which ~ i; how much ... get|lose|loss|cost; what ~ i ~ get|lose
-    break ... loss; want|need|have to break|close|withdraw !MONEY; break ~ karu|chahiye|padegi|hai
+    break ... loss; want|need|have to break|close|cancel|withdraw !MONEY
+    break ~ karu|chahiye|padegi|hai
     ID
-    .|please break|close; break ... or stay|keep|wait|continue|not; break ... and rebook|reinvest
+    .|please break|close|cancel; break ... or stay|keep|wait|continue|not
+    break ... and rebook|reinvest
 """)
 SEEKING_A_TENURE = Cues("""
     best|right|good|better|highest deposit? tenure|plan|way|strategy|scheme
@@ -136,7 +142,7 @@ GENERAL_QUESTION = Cues("""
 ABOUT_DEPOSITS = Cues("""
     deposit|interest|rate|tenure|maturity|mature|matured|renew|renewed|senior|nre|nro|nri|fcnr|ID
     payout|cumulative|taxsaver|noncallable|premature|principal|compound|break|withdraw|apy
-    close|closing ~ early; staff|charges|holder|receipt|lock|booked|booking|reinvest
+    close|cancel ~ early; staff|charges|holder|receipt|lock|booked|booking|reinvest
     turn|turning NUMBER
 """)
 TO_ITS_END = Cues("maturity|mature|matured|renew|final|interest|tds|tax|aftertax")
@@ -156,8 +162,50 @@ INSTRUCTING = Cues("""
 """)
 DELIBERATING = Cues("should|which|better|worth|vs|what|how|if|whether|karu|why|or")
 FORBIDDING = Cues("not|never|no|stop|cancel ~ renew|book|go|proceed|extend; renew ~ nahi|mat|na")
-DECLINING = Cues("do not want? to? renew|autorenew; stop|cancel the|my? autorenew|renew; renew mat")
-TAKING_A_PART = Cues("withdraw|credit|take MONEY ... rest|balance|left|remainder")
+_TO_RENEW = "renew|reinvest|extend"
+_WHAT = "it|my|the|this|that|for|only|just|half|all|everything|principal|MONEY|ID|PERIOD|PERCENT"
+ORDERING = Cues(f"""
+    .|,|please|just|and|ok|yes|so|then|but|you {_TO_RENEW} {_WHAT}|in|with|at|on|if|and|,|.
+    !not want|like|decided to {_TO_RENEW}; renew !mat|nahi|cancel ~ kardo|karo
+    .|,|please|ok|yes|will|us go with|ahead
+""")
+ENQUIRING = Cues("""
+    .|,|and|but|so|ok|me|know should|which|what|how|why|whether !you|renew; should i|we|she|he
+    .|,|and|but|so|ok can|could|may|do|does|is|are|will|would i|we|there|it|that|this !.|,|PERIOD
+    or !else|more|above|higher|better|less|otherwise; vs|compare|calculate|quote|explain|karu
+    is|be better|worth; better than; . tell|show me; . is|are|does|will|would|can a|an|the|my
+""")
+AMENDING = Cues(". yes|ok|okay|but|and|also|only|just|no|actually|make|change")
+BREAKING_FIRST = Cues("break|premature; close|cancel ~ deposit|it|ID !at|on|when|after; . close")
+_ITS = "my|the|that|this|deposit|ID|ki|pending|earlier|last*"
+CANCELLING = Cues(f"""
+    cancel|stop|withdraw|close|reverse|scrap|delete {_ITS} renew|instruction|request|booking
+    cancel {_ITS} renewalid; call off {_ITS} renew
+    renew|instruction ko|ki|request? cancel|cancelled
+    .|,|please|to cancel it|that|this? please? .
+""")
+DECLINING = Cues(f"""
+    do|will not want|need? to|it|be* renew|autorenew|renewed|extend !the|interest; no autorenew
+    do not want? to? renew the deposit|MONEY; renew ~ mat|nahi; . no renew; without renew
+    stop|cancel|close|disable|remove|off {_ITS} autorenew; autorenew ~ off|band|cancel|stop
+    stop it|my|the|deposit|ID|from* from renew
+    pay it|everything|deposit|ID|all|my|the* out .|,|instead|please|to|at|on
+    .|,|please|just payout my|the|it|everything deposit|ID|money|whole|.
+""")
+AT_MATURITY = Cues("""
+    at|on|upon|after the|it|is* maturity; maturity pe|par|ke; at the end; on the|it|is* due date
+    let it mature; at end of the? tenure
+    when|once|after it|the|my|deposit|ID|MONEY* mature|matured|ends
+""")
+TAKING_THE_MONEY = Cues("""
+    close|cancel|withdraw|redeem|break !interest|monthly|quarterly|the
+    close|cancel|withdraw|redeem|break the !interest
+    pay me !the|interest|monthly|quarterly
+    credit|transfer|send|pay|give|return|take|want|need me? the|my|all* it|money|everything|proceeds
+""")
+RENEWING_THE_REST = Cues("renew|reinvest the? rest|balance|left|remainder")
+WEIGHING_IT = Cues("should|which|better|worth|vs|whether|karu|why|or|tax|tds; how many|long")
+BEFORE_MATURITY = Cues("now|today|early|premature|before|midway|ago")
 A_REQUEST = Cues("can|could|will|would you")
 _OTHER_ASSETS = "stock|mutualfund|crypto|gold|sip|otherscheme|forex"
 PLACED_OTHERWISE = Cues(f"MONEY in|into a|an|the? {_OTHER_ASSETS} for PERIOD")

@@ -21,8 +21,11 @@ Intent = Literal[
     "tax_question",
     "policy_question",
     "renew_instruction",
+    "cancel_instruction",
+    "close_at_maturity",
     "out_of_scope",
 ]
+INSTRUCTIONS = ("renew_instruction", "cancel_instruction", "close_at_maturity")
 
 CLEAR = 5
 """The weight from which a message makes its request without help from earlier ones."""
@@ -39,9 +42,7 @@ def weigh_intents(message: Message) -> Counter[Intent]:
     priced = 2 * has_sum + 2 * bool(options) + 2 * says(cues.FIGURES)
 
     weights: Counter[Intent] = Counter()
-    weights["renew_instruction"] = (9 + 9 * (has_parts or says(cues.TAKING_A_PART))) * _instructs(
-        message
-    )
+    weights["renew_instruction"] = (9 + 9 * has_parts) * _instructs(message)
     weights["compare"] = (priced + 3) * (options > 1) + says(cues.COMPARING) * (2 + has_sum)
     has_bare_numbers = bool(message.find("NUMBER", None)) and says(cues.ABOUT_DEPOSITS)
     weights["quote"] = max(priced, 2 * has_bare_numbers)
@@ -65,12 +66,27 @@ def weigh_intents(message: Message) -> Counter[Intent]:
         is_incidental = says(cues.INHERITING) or not general
         if has_sum and options and is_incidental and not says(cues.WHAT_HAPPENS):
             weights["policy_question"] = 3  # "A joint FD of 12 lakh for 2 years" asks no rule.
-    elif says(cues.DECLINING):
-        weights["policy_question"] = 5
     elif says(cues.ABOUT_DEPOSITS):
         weights["policy_question"] = 1 + 2 * general
     weights["out_of_scope"] = _off_topic(message, options=options, has_sum=has_sum)
+    _weigh_not_renewing(message, weights)
     return weights
+
+
+def _weigh_not_renewing(message: Message, weights: Counter[Intent]) -> None:
+    """These share their verbs with an early closure, and must never be priced as one."""
+    says = message.says
+    is_early = says(cues.BEFORE_MATURITY) and says(cues.BREAKING)
+    at_maturity = says(cues.AT_MATURITY) and says(cues.TAKING_THE_MONEY)
+    is_in_general = says(cues.SUPPOSING) or says(cues.WHAT_HAPPENS) or says(cues.WEIGHING_IT)
+    weight = 0 if is_in_general and not weights["break_early"] else 20
+    if says(cues.CANCELLING):
+        weights["cancel_instruction"] = 20
+    elif (at_maturity or says(cues.DECLINING)) and not is_early:
+        weights["close_at_maturity"] = weight
+        weights["policy_question"] = max(weights["policy_question"], 5 * says(cues.DECLINING))
+    elif says(cues.RENEWING_THE_REST) and not is_early:
+        weights["break_early"] = 0
 
 
 def likeliest(weights: Counter[Intent]) -> Intent:

@@ -1,9 +1,17 @@
 """What a new message keeps of the question before it."""
 
-from fd_advisor.advice.question import INCOMES, Facts, Question
+from typing import Any, get_args
+
+from fd_advisor.advice.question import INCOMES, MOST_OPTIONS, Facts, Question, Reading
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.advice.reading.said import Fields, Said
+from fd_advisor.advice.reading.tenures import ask_which_tenure
 
+QUESTIONS: dict[str, Any] = {
+    model.model_fields["intent"].default: model for model in get_args(get_args(Question)[0])
+}
+PLAIN = ("quote", "compare")
+CHOSEN_BY_ID = ("deposit_id", "product", "currency")
 PERSON = frozenset(
     {"tax_rate", *INCOMES, "regime", "age", "senior", "turns_60_on"}
     | {"holder_type", "residency", "has_pan", "declaration", "other_interest"}
@@ -17,12 +25,13 @@ _SUPERSEDES = {
     **{name: {"tax_rate"} for name in INCOMES},
     "age": {"senior"},
     "senior": {"age"},
-    "tenures": {"split", "parts"},
+    "tenures": {"split", "parts", "rest_for"},
+    "amount": {"portion"},
 }
 # The same, but only when it differs from an earlier value.
 _A_CHANGE_DROPS = {
-    "currency": _IN_A_CURRENCY | _BOOKING,
-    "deposit_id": {"amount", "currency", "product"} | _BOOKING,
+    "currency": _IN_A_CURRENCY | _BOOKING | {"portion"},
+    "deposit_id": {"amount", "portion", "currency", "product"} | _BOOKING,
     "age": {"turns_60_on"},
 }
 
@@ -39,6 +48,8 @@ def carried_over(earlier: Question, intent: Intent) -> Fields:
     known = {name: value for name, value in known.items() if name in Facts.model_fields}
     if "goal_amount" in (intent, earlier.intent):
         known.pop("amount", None)  # A target is no principal, nor the reverse.
+    if intent in ("goal_amount", "break_early"):
+        known.pop("portion", None)
     if intent in ("best_tenure", "break_early"):
         known.pop("tenures", None)
     if intent == "payout_choice":
@@ -50,8 +61,14 @@ def kept_by_a_new_question(earlier: Question, intent: Intent, said: Fields) -> F
     # The currency stays with an inherited income, so that a change of currency drops that too.
     names = PERSON | {"currency"}
     if not {"amount", "deposit_id"} & said.keys():
-        names |= {"amount"}
+        names |= {"amount", "portion"}
     return {name: value for name, value in carried_over(earlier, intent).items() if name in names}
+
+
+def with_chosen(known: Fields, name: str, chosen: str) -> Fields:
+    """What picking one of a question's choices changes."""
+    was_described = name == "deposit_id" and known.get("portion")
+    return {name: chosen} | ({"amount": None} if was_described else {})
 
 
 def merged(kept: Fields, news: Said) -> Fields:
@@ -62,7 +79,7 @@ def merged(kept: Fields, news: Said) -> Fields:
         stale |= _restated_incomes(kept, said)
     for name, value in said.items():
         stale |= _SUPERSEDES.get(name, set())
-        if kept.get(name, value) != value:
+        if kept.get(name) not in (None, value):
             stale |= _A_CHANGE_DROPS.get(name, set())
     if "deposit_id" in said and "deposit_id" not in kept:
         stale |= _A_CHANGE_DROPS["deposit_id"]
@@ -76,3 +93,21 @@ def _restated_incomes(kept: Fields, said: Fields) -> set[str]:
     given = {name for name in INCOMES if kept.get(name)}
     sums = [said.get(name) for name in INCOMES]
     return given if given == {"income"} else {name for name in given if kept[name] in sums}
+
+
+def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
+    fields = merged(kept, said)
+    tenures = fields.get("tenures", ())
+    if intent == "renew_instruction" and len(tenures) > 1 and not fields.get("parts"):
+        ask_which_tenure(tenures, said)
+    elif len(tenures) > MOST_OPTIONS:
+        said.doubt(f"I can compare {MOST_OPTIONS} tenures at most. Which ones?", "tenures")
+    if intent in PLAIN and tenures:
+        intent = "compare" if len(tenures) > 1 else "quote"
+    model = QUESTIONS[intent]
+    unsure = said.doubtful | ({"split"} if "tenures" in said.doubtful else set())
+    if "income" in unsure:
+        unsure |= {*INCOMES}  # The question asks for the whole.
+    names = (model.model_fields.keys() & fields.keys()) - unsure - {"intent"}
+    question = model(**{name: fields[name] for name in names})
+    return Reading(question=question, doubt=said.doubts[0] if said.doubts else None)

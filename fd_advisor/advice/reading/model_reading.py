@@ -12,9 +12,10 @@ from pydantic import TypeAdapter, ValidationError
 from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
 from fd_advisor.advice.reading import memory
 from fd_advisor.advice.reading.incomes import says_taxable
+from fd_advisor.advice.reading.memory import QUESTIONS, reading_of
 from fd_advisor.advice.reading.message import parse_message
 from fd_advisor.advice.reading.proposal import FIGURES, Proposal
-from fd_advisor.advice.reading.reader import QUESTIONS, read_message, reading_of
+from fd_advisor.advice.reading.reader import read_message
 from fd_advisor.advice.reading.said import Fields, Said, either, show_number
 from fd_advisor.advice.reading.statement import ASIDES
 from fd_advisor.advice.reading.traceable import traceable
@@ -88,6 +89,10 @@ def traced_reading(proposal: Proposal, enquiry: Enquiry) -> Reading:
         for name, value in kept.items()
         if name not in ("amount", *INCOMES, "other_interest") or value not in sums
     }
+    if "portion" in kept:
+        said.note("portion", kept["portion"])
+        if fields.get("amount") != ruled.question.amount:
+            fields.pop("amount", None)  # A model is not asked for portions, and may give one here.
     if "currency" not in kept:
         said.note("currency", _currency(fields, enquiry))
     if ruled.question.intent == "policy_question":

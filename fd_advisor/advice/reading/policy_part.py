@@ -18,9 +18,13 @@ _HELD = Cues("have|hold|my|booked|existing|mature|hai")
 _ASKING = Cues("what if|happens; tell me; explain")
 
 
+def requests_in(text: str) -> list[str]:
+    return [piece for piece in _BETWEEN_REQUESTS.split(text) if piece.strip()]
+
+
 def split_off_policy(text: str, today: date) -> tuple[str, str]:
     """The rest of the message, and its questions on policy. Either may be empty."""
-    pieces = [piece for piece in _BETWEEN_REQUESTS.split(text) if piece.strip()]
+    pieces = requests_in(text)
     policy = [piece for piece in pieces if len(pieces) > 1 and _asks_a_rule(piece, today)]
     return " ".join(piece for piece in pieces if piece not in policy), " ".join(policy).strip()
 

@@ -37,6 +37,8 @@ class Quantity:
     value: Decimal = ZERO
     written: str = ""
     """Its first token, which keeps an identifier's leading zeros."""
+    tokens: tuple[str, ...] = ()
+    """All that it was read from."""
     currency: str | None = None
     scale: int = 1
     unit: str = ""
@@ -81,6 +83,7 @@ def find_quantities(
             words.append(frequency)
             at += 2
             continue
+        start = at
         if dated := read_date(tokens, at, today, month_first=month_first):
             quantity, at = Quantity("DATE", when=dated[0]), dated[1]
         elif found := _quantity(tokens, at, is_listing=is_listing):
@@ -91,7 +94,7 @@ def find_quantities(
             continue
         while words[-1] in _HEDGES:
             words.pop()
-        quantity.at = len(words)
+        quantity.at, quantity.tokens = len(words), tuple(tokens[start:at])
         words.append(quantity.kind)
         quantities.append(quantity)
     return words, quantities

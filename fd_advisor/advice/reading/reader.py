@@ -2,22 +2,20 @@
 
 from collections import Counter
 from datetime import date
-from typing import Any, get_args
 
 from fd_advisor.advice.question import (
-    INCOMES,
     LONGEST_MESSAGE,
-    MOST_OPTIONS,
     Clarification,
     Earlier,
-    Question,
     Reading,
 )
 from fd_advisor.advice.reading import memory
 from fd_advisor.advice.reading.choices import id_of, picked_choice, picked_options, picked_places
 from fd_advisor.advice.reading.cues import Cues
+from fd_advisor.advice.reading.instructions import with_instruction
 from fd_advisor.advice.reading.intent_cues import BREAKING, FIGURES, SEEKING_A_PRINCIPAL
-from fd_advisor.advice.reading.intents import CLEAR, Intent, likeliest, weigh_intents
+from fd_advisor.advice.reading.intents import CLEAR, INSTRUCTIONS, Intent, likeliest, weigh_intents
+from fd_advisor.advice.reading.memory import PLAIN, reading_of
 from fd_advisor.advice.reading.message import Message, parse_message
 from fd_advisor.advice.reading.parts import stated_parts
 from fd_advisor.advice.reading.person import is_about_somebody_else
@@ -30,18 +28,12 @@ from fd_advisor.advice.reading.replies import (
     with_the_sum_asked_about,
 )
 from fd_advisor.advice.reading.roles import PRINCIPAL_ROLES
-from fd_advisor.advice.reading.said import Fields, Said, distinct, either
+from fd_advisor.advice.reading.said import Said, distinct, either
 from fd_advisor.advice.reading.shares import ONE_AT_A_TIME
-from fd_advisor.advice.reading.statement import ASIDES, read_statement
-from fd_advisor.advice.reading.tenures import ask_which_tenure
+from fd_advisor.advice.reading.statement import ASIDES, UNPRICED, read_statement
 
-QUESTIONS: dict[str, Any] = {
-    model.model_fields["intent"].default: model for model in get_args(get_args(Question)[0])
-}
-_PLAIN = ("quote", "compare")
 _KEPT_FOR_A_NEW_TENURE = ("goal_amount", "payout_choice", "tax_question", "break_early")
 _NEVER_ASSUMED = {"amount", "cash_needs"}
-_CHOSEN_BY_ID = ("deposit_id", "product", "currency")
 
 _CONTINUING = Cues(
     """
@@ -60,8 +52,21 @@ _ADDING = Cues(
 )
 
 
-def read_message(text: str, today: date, earlier: Earlier | None = None) -> Reading:
-    """Fills only what was said, now or earlier. What is unclear is left unset, with a doubt."""
+def read_message(
+    text: str, today: date, earlier: Earlier | None = None, by_model: Reading | None = None
+) -> Reading:
+    """Fills only what was said, now or earlier. What is unclear is left unset, with a doubt.
+
+    A model's reading is used for a question, but never for an instruction.
+    """
+    reading = read_as_a_question(text, today, earlier)
+    if by_model and reading.question.intent not in INSTRUCTIONS:
+        reading = by_model
+    return with_instruction(reading, text, today, earlier)
+
+
+def read_as_a_question(text: str, today: date, earlier: Earlier | None) -> Reading:
+    """By the weight of its cues, passing over any words that it does not know."""
     reading = _read_request(text, today, earlier)
     rest, policy_text = split_off_policy(text, today)
     if policy_text and reading.question.intent == "break_early":
@@ -99,19 +104,21 @@ def _read_reply(
 ) -> Reading | None:
     """The earlier question, completed. None if the depositor has moved on instead."""
     intent, known = earlier.question.intent, memory.fields_of(earlier.question)
-    by_id = len(asked.missing) == 1 and asked.missing[0] in _CHOSEN_BY_ID
+    by_id = len(asked.missing) == 1 and asked.missing[0] in memory.CHOSEN_BY_ID
     own = likeliest(weights)
     is_another_request = own != intent and (weights[own] >= CLEAR or _is_complete(message))
     # "5 lakh for 2 years" may answer any question, unless it asks for figures of its own.
-    has_moved_on = is_another_request and (own not in _PLAIN or message.says(FIGURES))
+    has_moved_on = is_another_request and (own not in PLAIN or message.says(FIGURES))
     gives_the_parts = (
         intent == "renew_instruction" and not message.has_question_mark and stated_parts(message)
     )
     has_moved_on = has_moved_on and not (gives_the_parts or _adds_a_cash_need(message, earlier))
     choice = picked_choice(message, text, asked.choices, named=by_id) if asked.choices else None
     if choice and by_id and not has_moved_on:
-        return reading_of(intent, known | {asked.missing[0]: id_of(choice)}, Said())
-    if has_moved_on and not (intent in _PLAIN and own in _PLAIN):
+        return reading_of(
+            intent, known | memory.with_chosen(known, asked.missing[0], id_of(choice)), Said()
+        )
+    if has_moved_on and not (intent in PLAIN and own in PLAIN):
         return None
     if choice:
         message = parse_message(choice, message.today)
@@ -124,6 +131,8 @@ def _read_reply(
     message = with_the_sum_asked_about(text, message, asked)
     take_as_reply(message, asked.missing)
     said = read_statement(message, intent, known, set(asked.missing))
+    if "amount" in asked.missing and "portion" in known:
+        said.fields.setdefault("portion", known["portion"])  # The amount is then of the whole.
     is_answered = not said.fields.keys().isdisjoint(asked.missing)
     if by_id and not is_answered:
         if _is_complete(message):
@@ -143,30 +152,30 @@ def _read_reply(
 def _read_follow_up(message: Message, weights: Counter[Intent], earlier: Earlier) -> Reading | None:
     """A change to the earlier question, such as another amount or tenure."""
     own, before = likeliest(weights), earlier.question.intent
-    if before in (*_PLAIN, "payout_choice", "goal_amount") and is_relative(message):
+    if before in (*PLAIN, "payout_choice", "goal_amount") and is_relative(message):
         known = memory.fields_of(earlier.question)
         return reading_of(before, known, read_relative(message, known))
     if _adds_a_cash_need(message, earlier):
         return _read_cash_need(message, earlier)
-    if weights[own] >= CLEAR and own not in _PLAIN:
+    if weights[own] >= CLEAR and own not in PLAIN:
         return None
     if _is_complete(message) and not message.says(_CONTINUING):
         return None
     wants_figures = message.says(FIGURES) and message.quantities
-    if wants_figures and before not in (*_PLAIN, *ASIDES) and not message.says(_CONTINUING):
+    if wants_figures and before not in (*PLAIN, *UNPRICED) and not message.says(_CONTINUING):
         return None
-    intent: Intent = "quote" if before in ASIDES else before
+    intent: Intent = "quote" if before in UNPRICED else before
     places = picked_options(message, earlier.option_tenures)
     if intent not in _KEPT_FOR_A_NEW_TENURE and (places or message.find("PERIOD", None, "rebook")):
         intent = "quote"
-    elif intent in _PLAIN and message.find("PERIOD", "ceiling"):
+    elif intent in PLAIN and message.find("PERIOD", "ceiling"):
         intent = "best_tenure"
     known = memory.carried_over(earlier.question, intent)
     if "tax_rate" in known:
         take_as_another_bracket(message)
     said = read_statement(message, intent, known, set())
     _pick_options(places, earlier, said)
-    asks_again = before not in ASIDES and (own in _PLAIN or message.with_role("birthday"))
+    asks_again = before not in UNPRICED and (own in PLAIN or message.with_role("birthday"))
     asks_a_rule = own == "policy_question" and weights[own] > 1 and not message.says(_CONTINUING)
     if not asks_again and (asks_a_rule or not (said.fields or said.doubts)):
         return None
@@ -187,7 +196,7 @@ def _adds_a_cash_need(message: Message, earlier: Earlier) -> bool:
     return (
         is_a_part
         and not message.says(BREAKING)
-        and question.intent in ("best_tenure", "renew_or_split", *_PLAIN)
+        and question.intent in ("best_tenure", "renew_or_split", *PLAIN)
     )
 
 
@@ -234,7 +243,7 @@ def _refers_back(message: Message, intent: Intent) -> bool:
     """Whether a new request is about the deposit just discussed: "how much TDS on that?"."""
     if is_about_somebody_else(message) or message.find("MONEY", *PRINCIPAL_ROLES):
         return False
-    needs_a_deposit = intent in ("payout_choice", "renew_instruction")
+    needs_a_deposit = intent in ("payout_choice", *INSTRUCTIONS)
     return needs_a_deposit or message.says(_REFERRING_BACK) or message.says(_CONTINUING)
 
 
@@ -255,21 +264,3 @@ def _pick_options(places: list[int], earlier: Earlier, said: Said) -> None:
     elif options:
         choices = [tenure.in_words() for tenure in options]
         said.doubt(f"Which do you mean: {either(choices)}?", "tenures", choices=choices)
-
-
-def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
-    fields = memory.merged(kept, said)
-    tenures = fields.get("tenures", ())
-    if intent == "renew_instruction" and len(tenures) > 1 and not fields.get("parts"):
-        ask_which_tenure(tenures, said)
-    elif len(tenures) > MOST_OPTIONS:
-        said.doubt(f"I can compare {MOST_OPTIONS} tenures at most. Which ones?", "tenures")
-    if intent in _PLAIN and tenures:
-        intent = "compare" if len(tenures) > 1 else "quote"
-    model = QUESTIONS[intent]
-    unsure = said.doubtful | ({"split"} if "tenures" in said.doubtful else set())
-    if "income" in unsure:
-        unsure |= {*INCOMES}  # The question asks for the whole.
-    names = (model.model_fields.keys() & fields.keys()) - unsure - {"intent"}
-    question = model(**{name: fields[name] for name in names})
-    return Reading(question=question, doubt=said.doubts[0] if said.doubts else None)

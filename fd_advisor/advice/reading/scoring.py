@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, ValidationError
 
 from fd_advisor.advice.planning.completeness import what_is_missing
+from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.question import LONGEST_MESSAGE, Clarification, Reading
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.deposits.tenure import Tenure
@@ -16,7 +17,7 @@ from fd_advisor.values import Money, Percent, Value, describe_errors
 Reader = Callable[[str], Reading]
 Verdict = Literal["right", "asked", "wrong"]
 
-_NEVER_PRICED = ("policy_question", "out_of_scope")
+_NEVER_PRICED = ("policy_question", "out_of_scope", "cancel_instruction", "close_at_maturity")
 
 
 class Labels(Value):
@@ -67,7 +68,8 @@ def clarification_for_a_guest(reading: Reading) -> Clarification | None:
 
 
 def labels_of(reading: Reading) -> Labels:
-    question = reading.question
+    in_sums = with_portion_worked_out(reading.question, None)
+    question = reading.question if isinstance(in_sums, Clarification) else in_sums
     return Labels(
         intent=question.intent,
         amount=question.amount,

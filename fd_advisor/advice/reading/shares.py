@@ -3,34 +3,18 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from fd_advisor.advice.question import MOST_OPTIONS, Part
+from fd_advisor.advice.question import MOST_OPTIONS
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.message import Message
 from fd_advisor.advice.reading.parts import SHARE_ROLES, StatedPart, stated_parts, total_of
 from fd_advisor.advice.reading.quantities import is_whole
-from fd_advisor.advice.reading.said import Fields, Said, either, is_money, plain, show_money
+from fd_advisor.advice.reading.said import Fields, Said, either, show_money
 
 ONE_AT_A_TIME = "I can price parts of different sizes only one at a time."
 
-_EACH_PART = "What is each part's amount and tenure? Say, 3 lakh for 1 year and 7 lakh for 3 years."
 _WHICH_SUM = "Which sum first, and for how long?"
 _UNEVEN = Cues("ratio; third|thirds|quarter|most ... rest|balance|left")
 _SET_APART = {"separate", "separately", "apart", "aside", "alag", "part"}
-
-
-def read_instructed_parts(message: Message, known: Fields, said: Said) -> None:
-    parts = _with_the_rest(stated_parts(message), known, said)
-    shares = [(part.money.value, part.tenure) for part in parts if part.money]
-    are_sums = all(value > 0 and is_money(value) for value, _ in shares)
-    total = sum(value for value, _ in shares)
-    adds_up = said.fields.get("amount", total) == total and "amount" not in said.doubtful
-    if len(parts) > min(len(shares), MOST_OPTIONS) or not (are_sums and adds_up):
-        said.doubts.clear()
-        said.doubt(_EACH_PART, "amount", "tenures")
-        return
-    said.note("parts", tuple(Part(amount=plain(value), tenure=tenure) for value, tenure in shares))
-    said.note("amount", sum(part.amount for part in said.fields["parts"]))
-    said.note("tenures", tuple(tenure for _, tenure in shares))
 
 
 def doubt_unequal_parts(message: Message, known: Fields, said: Said) -> None:

@@ -6,16 +6,17 @@ from fd_advisor.advice.reading.early_closure import read_early_closure
 from fd_advisor.advice.reading.incomes import describes_only_income, rename_income
 from fd_advisor.advice.reading.intents import Intent
 from fd_advisor.advice.reading.message import Message
-from fd_advisor.advice.reading.parts import stated_parts
 from fd_advisor.advice.reading.payouts import compared_payouts, named_payouts
 from fd_advisor.advice.reading.person import read_person
 from fd_advisor.advice.reading.plans import read_plan
+from fd_advisor.advice.reading.portions import read_portion
 from fd_advisor.advice.reading.quantities import Quantity, tenure_of
 from fd_advisor.advice.reading.said import Fields, Said, distinct, either, show_number
-from fd_advisor.advice.reading.shares import doubt_unequal_parts, read_instructed_parts
+from fd_advisor.advice.reading.shares import doubt_unequal_parts
 from fd_advisor.advice.reading.tenures import read_tenures
 
 ASIDES = ("policy_question", "out_of_scope")
+UNPRICED = (*ASIDES, "cancel_instruction", "close_at_maturity")
 
 _PRODUCTS = {
     "tax-saver": Cues("!not|or|vs taxsaver !or|vs"),
@@ -30,6 +31,8 @@ _LONGEST_BY_UNIT = {"year": 10, "month": 120, "day": 3660}
 def read_statement(message: Message, intent: Intent, known: Fields, asked: set[str]) -> Said:
     """`known` is the question that this message continues, and `asked` what is open in it."""
     said = Said()
+    if intent not in (*UNPRICED, "break_early", "goal_amount"):
+        read_portion(message, known, said)
     read_person(message, said)
     rename_income(message, known, said)
     if intent == "out_of_scope" and not message.with_role("tax"):
@@ -41,13 +44,11 @@ def read_statement(message: Message, intent: Intent, known: Fields, asked: set[s
         read_early_closure(message, known, asked, said)
     elif intent == "best_tenure":
         read_plan(message, known, said)
-    elif intent == "renew_instruction" and stated_parts(message):
-        read_instructed_parts(message, known, said)
-    elif intent not in ASIDES:
+    elif intent not in UNPRICED:
         read_tenures(message, intent, known, said)
     if intent == "renew_or_split":
         doubt_unequal_parts(message, known, said)
-    is_priced = intent not in (*ASIDES, "tax_question") or bool(known.get("tenures"))
+    is_priced = intent not in (*UNPRICED, "tax_question") or bool(known.get("tenures"))
     if is_priced or "tenures" in said.fields:
         length = "horizon" if intent == "best_tenure" else "tenures"
         length = "booked_tenure" if "booked_tenure" in asked else length
@@ -59,14 +60,18 @@ def read_statement(message: Message, intent: Intent, known: Fields, asked: set[s
     return said
 
 
-def _read_deposit(message: Message, intent: Intent, said: Said) -> None:
+def read_deposit_id(message: Message, said: Said) -> None:
     ids = distinct(each.written[:_LONGEST_IDENTIFIER] for each in message.with_role("deposit id"))
     if len(ids) > 1:
         choices = [f"{each}: as you wrote it" for each in ids]
         said.doubt(f"Which deposit first: {either(ids)}?", "deposit_id", choices=choices)
     elif ids:
         said.note("deposit_id", ids[0])
-    if intent in ASIDES:
+
+
+def _read_deposit(message: Message, intent: Intent, said: Said) -> None:
+    read_deposit_id(message, said)
+    if intent in UNPRICED:
         return
     said.note("product", next((name for name, c in _PRODUCTS.items() if message.says(c)), None))
     if intent == "payout_choice":
@@ -96,7 +101,7 @@ def _doubt_stray_numbers(message: Message, length: str, known: Fields, said: Sai
         could_be_amount = lacks_amount or message.around(number, _BESIDE_MONEY)
         is_placed = message.around(number, _PLACED_LIKE_A_TENURE)
         fills_a_gap = "amount" in said.fields and length not in said.fields
-        if _as_tenures(number) and (is_placed or fills_a_gap or not could_be_amount):
+        if as_tenures(number) and (is_placed or fills_a_gap or not could_be_amount):
             lengths.append(number)
         elif could_be_amount or number.value >= SMALLEST_AMOUNT:
             amounts.append(number)
@@ -109,9 +114,9 @@ def _doubt_stray_numbers(message: Message, length: str, known: Fields, said: Sai
         said.doubt(f"I could not place {shown}. What is the full amount of the deposit?", "amount")
     elif lengths:
         others = [tenure.in_words() for tenure in said.fields.get("tenures", ())]
-        choices = [" or ".join([*others, each]) for each in _as_tenures(lengths[0])]
+        choices = [" or ".join([*others, each]) for each in as_tenures(lengths[0])]
         shown = show_number(lengths[0].value)
-        question = f"By {shown}, do you mean {either(_as_tenures(lengths[0]))}?"
+        question = f"By {shown}, do you mean {either(as_tenures(lengths[0]))}?"
         said.doubt(question, length, choices=choices)
 
 
@@ -129,7 +134,7 @@ def _repeats_a_tenure(number: Quantity, message: Message, said: Said) -> bool:
     )
 
 
-def _as_tenures(number: Quantity) -> list[str]:
+def as_tenures(number: Quantity) -> list[str]:
     """The tenures that a bare number could stand for."""
     units = [unit for unit, longest in _LONGEST_BY_UNIT.items() if number.value <= longest]
     units = [unit for unit in units if unit != "day" or number.value >= 7]

@@ -16,6 +16,7 @@ _INDIAN_FORMS = r"80 ?(?:c|tt[ab])|87a|194a|form ?16 ?a?|26 ?as|itr-?\d"
 _PHONE = r"(?:\+91[ -]?)?\b[6-9]\d{4}[ -](?!\d\d000)\d{5}\b|\b\d{3}-\d{3}-\d{4}\b"
 _SHAPES = {
     "deposit_id": rf"\b{_DEPOSIT_ID}\b(?![,.]\d){_NOT_A_TENURE}",
+    "renewal_id": r"\br-[0-9a-z]{16}\b",
     "pan": r"\b[a-z]{5}\d{4}[a-z]\b",
     "customer": r"\bc-\d{3,12}\b",
     "phone": _PHONE,
@@ -37,6 +38,7 @@ _SHAPES = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{name}>{shape})" for name, shape in _SHAPES.items()))
 _STANDS_FOR = {
+    "renewal_id": "renewalid",
     "pan": "reference",
     "customer": "reference",
     "phone": "reference",

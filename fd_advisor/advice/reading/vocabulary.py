@@ -46,7 +46,8 @@ _DEPOSITS = """
     break = breaking, broke, broken, liquidate, encash, foreclose, preclose, preclosure, todna
     break = foreclosure, foreclosing, encashment, encashing, liquidating, liquidation, todta, toda
     break = todni, tod, todu, todun, todne, tudwa, tudwana, tudwani, tudwau, todkar, todke, तोड़
-    close = closing, closure, cancel, terminate, surrender, discontinue, closed
+    close = closing, closure, terminate, surrender, discontinue, closed
+    cancel = cancelling, canceling, cancellation, cancle, revoke, undo, radd
     premature = prematurely
     withdraw = withdrawal, withdrawing, withdrawals, withdrawn, nikalna, nikal, nikalu, nikalne
     rebook = rebooking, redeposit; reinvest = reinvesting, reinvested, reinvestment
@@ -60,7 +61,8 @@ _DEPOSITS = """
     halfyearly = semiannual, semiannually; penalty = penalties, ewp; nominee = nomination, nominees
     bracket = brackets, slab, slabs; tax = taxes, taxation, टैक्स; salary = ctc, tankhwah, wages
     deducted = deduct, deducts, deducting, deduction, cut, cuts, withheld, withhold, withholding
-    deducted = deductions, katega, kata, katta, kat, kaat, katenge; senior = seniors; option = options, choice
+    deducted = deductions, katega, kata, katta, kat, kaat, katenge; senior = seniors
+    option = options, choice
     need = needs, needed, require, required, requires; want = wants, wanted, wish
     get = gets, getting, receive, milega, milenge, milegi, mile, milta, मिलेगा, मिलेंगे
     give = gives, giving, fetch, fetches; become = becomes, banega, banenge; yield = yields
@@ -135,7 +137,8 @@ PHRASES = _table(
     aftertax = tds ke baad, before tax, pre tax, tax deducted ke, after all tax
     declaration = form declaration, form 121; tax = income tax; % = per cent; USD = us USD
     CAD = canadian USD; AUD = australian USD; SGD = singapore USD; INR = indian INR
-    renew = roll over, roll it over, roll; autorenew = auto renew, auto renewed, apne aap renew
+    renew = roll over, roll it over, roll
+    autorenew = auto renew, automatic renew, auto renewed, apne aap renew
     break = cash out, cash in, cash it in, cash it out, pre close, pre closure, band kar, band karu
     premature = pre mature; withdraw = take out, taking out, pull out, take it out, pull it out
     mature = coming due, comes due, falls due, falling due; rebook = re book; reinvest = re invest

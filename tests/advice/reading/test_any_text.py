@@ -27,7 +27,7 @@ def messages():
 def assert_sound(reading):
     assert Reading.model_validate_json(reading.model_dump_json()) == reading
     for name in reading.doubt.missing if reading.doubt else ():
-        assert not getattr(reading.question, name)
+        assert not getattr(reading.question, name, None)
 
 
 @given(st.text(max_size=200))

@@ -269,11 +269,6 @@ def test_each_intents_own_fields(text, expected):
         ("5 lakh for 2", ("tenures",), ("2 years", "2 months")),
         ("5 lakh for 2-3 years", ("tenures",), ("2 years", "3 years")),
         ("My visa is valid for 2 years. What will 9 lakh earn?", ("tenures",), ("2 years",)),
-        (
-            "My 5 lakh FD is due. Withdraw 1 lakh and renew the rest for 1 year",
-            ("amount",),
-            ("₹5,00,000", "₹4,00,000"),
-        ),
         ("Break my 4 lakh FD? 5 yrs done 3 yrs", ("booked_on",), ()),
         ("5 lakh for 0 days", ("tenures",), ()),
         ("5 lakh for -2 years", ("tenures",), ()),

@@ -74,8 +74,7 @@ def test_one_sum_said_twice_is_a_comparison():
     "text",
     [
         "Renew 3 lakh for 1 year and 7 lakh for 3",
-        "Please renew my 10 lakh FD, 3 lakh for 1 year and the rest for 3 years",
-        "Renew 10 lakh for 3 years, as 3 lakh for 1 year and 7 lakh for 3 years",
+        "Please renew my 10 lakh FD, 3 lakh for 1 year and 7 lakh for 3 years",
     ],
 )
 def test_an_instruction_gives_each_part_its_sum(text):
@@ -91,7 +90,7 @@ def test_an_instruction_gives_each_part_its_sum(text):
     "text",
     [
         "Renew my 12 lakh FD, 3 lakh for 1 year and 7 lakh for 3 years",
-        "Renew 3 lakh for 1 year and the rest for 3 years",
+        "Renew 10 lakh for 3 years, as 3 lakh for 1 year and 7 lakh for 3 years",
     ],
 )
 def test_instructed_parts_must_make_up_a_known_whole(text):

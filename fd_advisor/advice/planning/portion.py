@@ -1,0 +1,44 @@
+"""Turns "only the principal" or "all but 2 lakh" into sums, once the deposit is known."""
+
+from decimal import Decimal
+
+from fd_advisor.advice.question import Clarification, Part, Portion, Question, RenewInstruction
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.money import format_money, round_money
+
+
+def with_portion_worked_out(
+    question: Question, deposit: Deposit | None
+) -> Question | Clarification:
+    """With no deposit on record, `amount` stands for its principal and its proceeds alike."""
+    whole = deposit.proceeds if deposit else question.amount
+    currency = deposit.currency if deposit else question.currency
+    if whole is None or question.intent == "break_early":
+        return question
+    if question.portion:
+        amount = _renewed(question.portion, deposit.principal if deposit else whole, whole)
+        amount = round_money(amount, currency) if currency else round(amount, 2)
+        if amount <= 0:
+            return _nothing_left(whole, currency)
+        question = question.model_copy(update={"amount": amount, "portion": None})
+    if isinstance(question, RenewInstruction) and question.rest_for:
+        rest = (question.amount or whole) - sum(part.amount for part in question.parts)
+        if rest <= 0:
+            return _nothing_left(whole, currency)
+        parts = (*question.parts, Part(amount=rest, tenure=question.rest_for))
+        return question.model_copy(update={"parts": parts, "rest_for": None})
+    return question
+
+
+def _renewed(portion: Portion, principal: Decimal, proceeds: Decimal) -> Decimal:
+    base = min(principal, proceeds) if portion.of == "principal" else proceeds
+    return portion.exactly or base * portion.percent / 100 - portion.less
+
+
+def _nothing_left(whole: Decimal, currency: str | None) -> Clarification:
+    shown = format_money(whole, currency) if currency else f"{whole:,f}"
+    return Clarification(
+        question=f"The deposit pays {shown}, so that leaves nothing. "
+        "How much of it should be renewed?",
+        missing=("portion",),
+    )
