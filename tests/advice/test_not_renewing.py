@@ -84,6 +84,17 @@ def test_an_early_closure_is_still_one(text):
     assert read_message(text, TODAY).question.intent == "break_early"
 
 
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("What does 5 lakh earn in 2 years if I withdraw it at maturity?", "quote"),
+        ("It pays everything at the end. Is the interest taxable each year?", "tax_question"),
+    ],
+)
+def test_a_mention_of_maturity_is_no_request_to_close(text, intent):
+    assert read_message(text, TODAY).question.intent == intent
+
+
 def test_a_deposit_that_will_be_paid_out_anyway_needs_no_instruction():
     answer = ask("close_at_maturity", customer=with_deposit(standing_instruction="pay_out"))
     assert "standing instruction is already to pay it out" in answer.text

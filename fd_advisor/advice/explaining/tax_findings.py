@@ -33,6 +33,8 @@ def tds(at: Situation) -> Finding | None:
     if at.product.tax != "india" or not years or at.case.payer.residency == "nre":
         return None
     if at.case.is_joint_holder:
+        if not at.best.tds:
+            return Finding(key="tds", text=f"There is no TDS on {at.the_best}.")
         # The reason for TDS, and the rule cited for it, would give away the first holder's details.
         text = f"The bank withholds {at.money(at.best.tds)} as TDS from {at.the_best}."
         return Finding(key="tds", text=f"{text} It counts towards the first holder's tax.")

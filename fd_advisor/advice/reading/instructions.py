@@ -16,7 +16,7 @@ from fd_advisor.advice.reading import intent_cues as cues
 from fd_advisor.advice.reading import memory
 from fd_advisor.advice.reading.choices import id_of, picked_choice
 from fd_advisor.advice.reading.instruction_terms import read_terms
-from fd_advisor.advice.reading.intents import INSTRUCTIONS
+from fd_advisor.advice.reading.intents import INSTRUCTIONS, Intent
 from fd_advisor.advice.reading.message import Message, parse_message
 from fd_advisor.advice.reading.person import read_person
 from fd_advisor.advice.reading.phrases import as_written, phrases_of, words_of
@@ -26,7 +26,7 @@ from fd_advisor.advice.reading.replies import take_as_reply
 from fd_advisor.advice.reading.said import Fields, Said, distinct
 from fd_advisor.advice.wording import listed
 
-RENEW = "renew_instruction"
+RENEW: Intent = "renew_instruction"
 LEAVE_IT_OUT = "Leave that part out"
 
 _MOST_QUOTED = 3

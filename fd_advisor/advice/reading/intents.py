@@ -78,14 +78,17 @@ def _weigh_not_renewing(message: Message, weights: Counter[Intent]) -> None:
     says = message.says
     is_early = says(cues.BEFORE_MATURITY) and says(cues.BREAKING)
     at_maturity = says(cues.AT_MATURITY) and says(cues.TAKING_THE_MONEY)
-    is_in_general = says(cues.SUPPOSING) or says(cues.WHAT_HAPPENS) or says(cues.WEIGHING_IT)
-    weight = 0 if is_in_general and not weights["break_early"] else 20
+    is_in_general = any(map(says, (cues.SUPPOSING, cues.WHAT_HAPPENS, cues.WEIGHING_IT)))
+    is_in_general = (is_in_general or says(cues.TAX_TOPICS)) and not weights["break_early"]
+    is_new = message.find("MONEY", *PRINCIPAL_ROLES) and message.find("PERIOD", None)
     if says(cues.CANCELLING):
         weights["cancel_instruction"] = 20
-    elif (at_maturity or says(cues.DECLINING)) and not is_early:
-        weights["close_at_maturity"] = weight
+    elif is_early:
+        return
+    elif says(cues.DECLINING) or (at_maturity and not is_new):
+        weights["close_at_maturity"] = 0 if is_in_general else 20
         weights["policy_question"] = max(weights["policy_question"], 5 * says(cues.DECLINING))
-    elif says(cues.RENEWING_THE_REST) and not is_early:
+    elif at_maturity or says(cues.RENEWING_THE_REST):
         weights["break_early"] = 0
 
 

@@ -73,7 +73,8 @@ def phrases_of(message: Message, *, strict: bool = True) -> list[Phrase]:
         ends = [(meaning, place_of[match.end()]) for meaning, match in fits if match and match[0]]
         return max(ends, key=lambda each: each[1], default=(None, start))
 
-    phrases, start = [], 0
+    phrases: list[Phrase] = []
+    start = 0
     while start < len(words):
         meaning, end = longest_from(start)
         if meaning is None:
