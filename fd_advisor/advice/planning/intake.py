@@ -6,6 +6,7 @@ from typing import Any
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.planning.completeness import what_is_missing
+from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
 from fd_advisor.advice.question import (
@@ -28,9 +29,10 @@ from fd_advisor.values import ZERO
 
 _RESIDENCY = {"resident": "a resident", "nro": "an NRO customer", "nre": "an NRE customer"}
 _AS_FIRST_HOLDER = (
-    "This is a joint deposit, so its first holder's age and tax details set the rate and TDS. "
-    "Where this answer says “you”, it means the first holder."
+    "This is a joint deposit, so its first holder's details set the rate and TDS. They are private "
+    "to that holder, and are not shown here."
 )
+_SET_BY_THE_FIRST_HOLDER = dict.fromkeys(("has_pan", "declaration", "other_interest"))
 _USUAL_VIEW = Tenure(months=120)
 
 
@@ -45,7 +47,19 @@ def case_for(
     deposit = deposit_meant(question, holdings)
     if isinstance(deposit, Clarification):
         return deposit
-    completed = _completed(question, deposit)
+    if question.intent in ("cancel_instruction", "close_at_maturity"):
+        return Case(
+            question=question.model_copy(update={"deposit_id": deposit and deposit.id}),
+            product=None,
+            start=today,
+            payer=Taxpayer(),
+            deposit=deposit,
+            obstacle=_obstacle(deposit, holdings, _of_first_holder(holdings, deposit)),
+        )
+    in_sums = with_portion_worked_out(question, deposit)
+    if isinstance(in_sums, Clarification):
+        return in_sums
+    completed = _completed(in_sums, deposit)
     if missing := what_is_missing(completed):
         return missing
     product = product_meant(question, deposit, holdings, bank)
@@ -60,7 +74,13 @@ def case_for(
     )
 
     asker, holdings = holdings, _of_first_holder(holdings, deposit)
-    customer = holdings.customer if holdings else None
+    customer, is_joint_holder = holdings.customer if holdings else None, holdings is not asker
+    if is_joint_holder:
+        completed = completed.model_copy(update=_SET_BY_THE_FIRST_HOLDER)
+    payer = _payer(completed, customer, product, today)
+    if is_joint_holder and payer.is_income_known:
+        # Left open, the rest of the income would be taken to be the first holder's interest.
+        payer = payer.model_copy(update={"income": payer.income or ZERO})
     others = [
         each
         for each in (holdings.deposits if holdings else ())
@@ -75,17 +95,18 @@ def case_for(
         question=completed,
         product=product.id,
         start=bank.renewal_date(deposit.matures_on, today) if deposit and not is_running else today,
-        payer=_payer(question, customer, product, today),
+        payer=payer,
         deposit=deposit,
         is_guest=holdings is None,
+        is_joint_holder=is_joint_holder,
         interest_on_record=yearly_interest((x for x in terms if x not in its_own), product, bank),
         earlier_interest=yearly_interest(its_own, product, bank),
-        held_besides=sum((each.proceeds for each in others if holdings is asker), ZERO),
+        held_besides=sum((each.proceeds for each in others if not is_joint_holder), ZERO),
         obstacle=_obstacle(deposit, asker, holdings),
         corrections=(
-            tuple(_corrections(question, customer, deposit, product, today))
-            if holdings is asker
-            else (_AS_FIRST_HOLDER,)
+            (_AS_FIRST_HOLDER,)
+            if is_joint_holder
+            else tuple(_corrections(question, customer, deposit, product, today))
         ),
     )
 
@@ -154,6 +175,8 @@ def _payer(
         birth_date=on_record.birth_date,
         tax_rate=question.tax_rate,
         income=question.income,
+        salary=question.salary,
+        family_pension=question.family_pension,
         regime=question.regime or "new",
         has_pan=on_record.has_pan if question.has_pan is None else question.has_pan,
         declared_years=declared,
