@@ -75,6 +75,8 @@ def asked(request: Job | JobRequest) -> str:
         listed([tenure.in_words() for tenure in question.tenures], "or"),
         question.tax_rate is not None and f"{question.tax_rate.normalize():f}% tax",
         question.income is not None and f"income {sum_of(question.income)}",
+        question.salary is not None and f"salary {sum_of(question.salary)}",
+        question.family_pension is not None and f"family pension {sum_of(question.family_pension)}",
         question.age is not None and f"aged {question.age}",
         question.policy_text,
     ]

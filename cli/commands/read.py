@@ -38,5 +38,5 @@ def _in_words(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(_in_words, value)) or "-"
     if isinstance(value, dict):
-        return f"{value['amount']} on {value['on']}"
+        return " ".join(f"{name} {each}" for name, each in value.items())
     return "-" if value is None else str(value)

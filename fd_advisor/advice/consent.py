@@ -57,7 +57,9 @@ def reply_in(text: str) -> Reply | None:
 
 def reply_to_terms(text: str, earlier: Earlier | None) -> Reply | None:
     was_instructed = earlier and earlier.question.intent == "renew_instruction"
-    return reply_in(text) if earlier and was_instructed and not earlier.asked else None
+    reply = reply_in(text) if was_instructed else None
+    # While a question is open there are no terms to accept, but the customer may still give up.
+    return None if earlier and earlier.asked and reply != "no" else reply
 
 
 def after_reply(instructed: Question) -> Earlier:

@@ -10,7 +10,7 @@ from fd_advisor.advice.advise import notice_alone
 from fd_advisor.advice.calculation import calculate
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.gate import checked_answer
-from fd_advisor.advice.chosen_option import with_chosen_option, with_options_of
+from fd_advisor.advice.chosen_option import with_options_of
 from fd_advisor.advice.consent import DECLINED, after_reply, reply_to_terms
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.planning.follow_up import completed_from
@@ -243,7 +243,4 @@ def _read(connection: Connection, step: steps.ReadQuestion) -> steps.QuestionRea
         )
         agrees = reply == "yes" if is_clear else None
         return steps.QuestionRead(reading=Reading(question=earlier.question), agrees=agrees)
-    reading = step.by_model or read_message(text, today, earlier)
-    if earlier:
-        reading = with_chosen_option(reading, text, today, earlier)
-    return steps.QuestionRead(reading=reading)
+    return steps.QuestionRead(reading=read_message(text, today, earlier, step.by_model))

@@ -21,6 +21,7 @@ it is never for you. [hidden] replaces personal details.
 intent: quote (one tenure), compare (several), renew_or_split, break_early (close a running
 deposit), payout_choice, best_tenure (find the best plan), goal_amount (what to deposit to reach a
 sum), tax_question, policy_question (only about the bank's rules), renew_instruction (an order to
+renew), cancel_instruction (withdraw a renewal), close_at_maturity (take the money then, and not
 renew), out_of_scope. A reply to `asked`, or a change to `earlier`, keeps the earlier intent.
 
 figures: only those that the message states or that still hold from `earlier`. Code traces each to
@@ -28,7 +29,8 @@ the words and rejects the reading otherwise, so never compute, guess or default 
 is not said: the bank's record may supply it. Sums and percentages are plain decimals (350000, 30),
 lengths are like 18m, 2y or 444d, and dates like 2026-04-30. Give one entry for each tenure, and for
 each part of a split, with the whole renewal first in tenures. amount is the principal, or a goal's
-target. income and other_interest are yearly. horizon is how long the money can stay. booked_on,
+target. salary (with one's own pension), family_pension, income (any other, or a taxable total) and
+other_interest are yearly. horizon is how long the money can stay. booked_on,
 booked_rate, booked_tenure and withdraw describe a deposit to be broken. A month with no day means
 its last day for a birthday, its first for cash_needs, and today's day for booked_on.
 
