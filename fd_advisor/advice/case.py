@@ -29,6 +29,8 @@ class Case(Value):
     """What this deposit earned in each tax year, before the term that is being priced."""
     held_besides: Money = ZERO
     """The customer's other deposits in this currency, at maturity."""
+    consent_obstacle: str | None = None
+    """Why this customer cannot instruct the deposit, though it can be priced."""
     obstacle: str | None = None
     """Why the deposit can be neither renewed nor closed, such as a lien."""
     corrections: tuple[str, ...] = ()

@@ -157,6 +157,7 @@ def test_a_minor_cannot_consent_by_any_route_until_their_eighteenth_birthday(sha
             refused = shared.accept(job, option_id)
             assert problem(refused) == (409, "not_bookable")
             assert "under 18" in refused.json()["detail"]
+    assert "under 18" in shared.advice(who)["answer"]["options"][0]["not_bookable_because"]
     in_words = shared.app.answer("Renew it for 2 years", customer_id=who)
     assert (in_words["confirmation"], "under 18" in in_words["text"]) == (None, True)
 

@@ -22,7 +22,7 @@ from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings
 from fd_advisor.deposits.money import format_money, format_rate, minor_unit, round_money
 from fd_advisor.deposits.tenure import Tenure, add_months, age_on
-from fd_advisor.renewals.obstacles import obstacle_to
+from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_consent
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.years import tax_years
 from fd_advisor.values import ZERO
@@ -103,6 +103,7 @@ def case_for(
         earlier_interest=yearly_interest(its_own, product, bank),
         held_besides=sum((each.proceeds for each in others if not is_joint_holder), ZERO),
         obstacle=_obstacle(deposit, asker, holdings),
+        consent_obstacle=_consent_obstacle(deposit, asker, today),
         corrections=(
             (_AS_FIRST_HOLDER,)
             if is_joint_holder
@@ -120,6 +121,13 @@ def _of_first_holder(holdings: Holdings | None, deposit: Deposit | None) -> Hold
 
 def _obstacle(deposit: Deposit | None, *holders: Holdings | None) -> str | None:
     found = obstacle_to(deposit, [each.customer for each in holders if each]) if deposit else None
+    return found.message if found else None
+
+
+def _consent_obstacle(deposit: Deposit | None, asker: Holdings | None, today: date) -> str | None:
+    if deposit is None or asker is None:
+        return None
+    found = obstacle_to_consent(deposit, [asker.customer], asker.customer.id, today)
     return found.message if found else None
 
 

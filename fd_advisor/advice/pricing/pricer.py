@@ -146,7 +146,7 @@ class Pricer(Projector):
             return "It is new money, and only a deposit on record can be renewed."
         if self.case.amount > self.case.deposit.proceeds:
             return "It is for more than the deposit will pay, so it needs new money."
-        return self.case.obstacle
+        return self.case.obstacle or self.case.consent_obstacle
 
     def _instruction(self, own: Projection) -> Instruction | None:
         """Only first legs. A later one is offered again when it falls due."""
