@@ -61,7 +61,8 @@ def disclosures_for(
     locked_in = "The new deposit is locked in: it cannot be closed before it matures."
     return (
         "The rate is indicative until maturity, when that day's card decides. If it is lower, "
-        "nothing is booked unless you agree again.",
+        "nothing is booked unless you agree again. Booked after the days of grace, the deposit "
+        "starts on that day.",
         "The sum may still move a little, with TDS and rounding. If it moves by more, nothing is "
         "booked unless you agree again.",
         describe_closure(closure, currency) if scheme == "callable" else locked_in,
@@ -104,6 +105,9 @@ def _worsenings(agreed: RenewalTerms, now: RenewalTerms) -> Iterator[str]:
         old_terms, new_terms = (
             _as_deposit(each, was, now.instruction.on) for each in (agreed, now)
         )
+        if agreed.instruction.kind == "renew_principal" and new.principal != was.principal:
+            new_sum, old_sum = (format_money(each.principal, now.currency) for each in (new, was))
+            yield f"The principal is now {new_sum}, not {old_sum}."
         if new.rate < was.rate:
             yield _new_rate(was, new)
         if (

@@ -151,3 +151,14 @@ def test_a_product_left_with_no_card_holds_up_no_other_change(services):
     with pytest.raises(ChangeRefused) as refused:
         propose_card(services, "inr-tax-saver", LOW)
     assert "no rates for a tax_saver deposit" in refused.value.problems[0]
+
+
+def test_consent_gets_new_terms_when_time_alone_has_outdated_the_old(desk, time):
+    services, today = desk.bank.services, time.clock.today("UTC")
+    load(services, {"customer_id": "C-1002", "deposit_id": "FD-2002"} | JOINT)
+    publish_card(services, "usd-deposit", LOW, today + timedelta(15))
+    time.skip(days=14)
+    renewal = desk.renew()
+    time.skip(days=1)
+    assert problem(desk.consent(renewal, customer_id="C-1003")) == (409, "terms_changed")
+    assert "is now 5.00%" in desk.now(renewal)["reason"]["message"]

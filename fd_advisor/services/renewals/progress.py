@@ -21,7 +21,7 @@ from fd_advisor.renewals.terms import how_worse
 from fd_advisor.services.renewals.estimates import update_estimate
 from fd_advisor.services.renewals.fresh_look import term_agreed, terms_now
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
-from fd_advisor.services.renewals.review import reviewed
+from fd_advisor.services.renewals.review import review
 
 
 class RenewalProgress:
@@ -32,15 +32,7 @@ class RenewalProgress:
 
     def read(self, ref: RenewalRef) -> Progress:
         """Where it stands, once it has been reviewed against the cards and the record."""
-        with self._record.database.reading() as connection:
-            renewal = existing(connection, ref.renewal_id)
-            is_outdated = self._reviewed(connection, renewal) != renewal
-        if is_outdated:
-            with self._record.database.writing() as connection:
-                renewal = existing(connection, ref.renewal_id, lock=True)
-                if (after := self._reviewed(connection, renewal)) != renewal:
-                    renewal = self._register.store(connection, renewal, after, "review")
-        return self._register.progress(renewal)
+        return self._register.progress(review(self._register, ref.renewal_id))
 
     def remind(self, ref: RenewalRef) -> Progress:
         return self._step(ref, "remind", partial(self._chase, "remind", {"remind_at": None}))
@@ -90,10 +82,6 @@ class RenewalProgress:
         with self._noting_a_stall(ref, "reprice"):
             deposit = on_record if on_record.status == "missing" else self._read_core(on_record)
             return self._step(ref, "reprice", partial(self._at_maturity, deposit))
-
-    def _reviewed(self, connection: Connection, renewal: Renewal) -> Renewal:
-        sources, now = self._register.sources(connection), self._record.clock.now()
-        return reviewed(connection, renewal, sources, now)
 
     def _read_core(self, on_record: Deposit) -> Deposit:
         in_core = self._core.read(on_record)

@@ -30,7 +30,7 @@ from fd_advisor.services.ids import new_id
 from fd_advisor.services.jobs import existing_job, visible_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
-from fd_advisor.services.renewals.review import reviewed, terms_on_record
+from fd_advisor.services.renewals.review import review, terms_on_record
 from fd_advisor.services.renewals.staleness import changes_since, pins_of
 
 
@@ -88,6 +88,9 @@ class Renewals:
             after = lifecycle.with_consent(before, given, self._register.rules(connection))
             return self._register.store(connection, before, after, "consent", actor)
 
+        # Its workflow may not have seen the latest card yet, nor a dated one that has come due.
+        actor.require(Permission.RENEW)
+        review(self._register, renewal_id, actor)
         return self._change(actor, idempotency_key, ("consent", renewal_id, request), consent)
 
     def cancel(self, actor: Actor, renewal_id: str, idempotency_key: str | None = None) -> Renewal:
@@ -212,7 +215,6 @@ class Renewals:
     def _require_consent_possible(
         self, connection: Connection, renewal: Renewal, holder: str
     ) -> None:
-        """Its workflow may not yet have reviewed it against the latest card or import."""
         if renewal.state is not State.AWAITING_CONSENT:
             return
         deposit = customers.deposit(connection, renewal.deposit_id)
@@ -222,10 +224,6 @@ class Renewals:
         ) or terms_on_record(connection, renewal, sources, now)
         if isinstance(found, Reason):
             raise NotBookable(found.message)
-        if reviewed(connection, renewal, sources, now).terms_hash != renewal.terms_hash:
-            raise lifecycle.TermsChanged(
-                "These terms no longer hold. Read the renewal again.", field="terms_hash"
-            )
 
     def _change(
         self,

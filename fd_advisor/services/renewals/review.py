@@ -10,14 +10,27 @@ from fd_advisor.deposits.customer import Deposit
 from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.renewal import BEFORE_BOOKING, Reason, Renewal, State
 from fd_advisor.renewals.terms import RenewalTerms, how_worse, rate_changes
+from fd_advisor.services.actors import Actor
 from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.renewals.fresh_look import term_agreed, terms_now
-from fd_advisor.services.renewals.register import holders_of
+from fd_advisor.services.renewals.register import Register, existing, holders_of
 from fd_advisor.services.renewals.staleness import used_a_withdrawn_card
 
 
-def reviewed(connection: Connection, renewal: Renewal, sources: Sources, now: datetime) -> Renewal:
-    """With new terms if consent is being asked on outdated ones, or else with any warning."""
+def review(register: Register, renewal_id: str, reader: Actor | None = None) -> Renewal:
+    """Stores new terms if consent is being asked on outdated ones, or else any warning."""
+    database, now = register.record.database, register.record.clock.now()
+    with database.reading() as connection:
+        renewal = existing(connection, renewal_id, reader)
+        if _reviewed(connection, renewal, register.sources(connection), now) == renewal:
+            return renewal
+    with database.writing() as connection:
+        before = existing(connection, renewal_id, lock=True)
+        after = _reviewed(connection, before, register.sources(connection), now)
+        return before if after == before else register.store(connection, before, after, "review")
+
+
+def _reviewed(connection: Connection, renewal: Renewal, sources: Sources, now: datetime) -> Renewal:
     is_due = renewal.state is State.SCHEDULED and now >= renewal.book_at
     if renewal.state not in BEFORE_BOOKING or is_due:
         return renewal
