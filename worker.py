@@ -21,6 +21,7 @@ from activities.delivery import DeliveryActivities
 from activities.mailbox import MailboxActivities
 from activities.models import ModelActivities
 from activities.renewal import RenewalActivities
+from activities.threads import uninterrupted
 from runtime.settings import Settings
 from runtime.temporal import register_search_attributes
 from runtime.wiring import Services
@@ -140,7 +141,7 @@ def _worker(
         client,
         task_queue=queue.name,
         workflows=queue.workflows,
-        activities=steps,
+        activities=[uninterrupted(step) for step in steps],
         workflow_runner=RUNNER,
         deployment_config=deployment,
         interceptors=[ContractInterceptor()],

@@ -17,10 +17,9 @@ class CampaignActivities:
     def open_campaign(self, ref: CampaignRef) -> CampaignRun:
         return self._campaigns.open(ref)
 
-    # A cancellation thrown into the thread could land inside a commit. It stops between batches.
-    @activity.defn(no_thread_cancel_exception=True)
+    @activity.defn
     def send_offers(self, run: CampaignRun) -> CampaignRun:
-        """A retry resumes from the last heartbeat."""
+        """It can stop between batches, and a retry resumes from the last heartbeat."""
         if heartbeat := activity.info().heartbeat_details:
             run = CampaignRun.model_validate_json(heartbeat[0])
         return self._campaigns.send_offers(run, _heartbeat)
