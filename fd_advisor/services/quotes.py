@@ -4,6 +4,7 @@ from fd_advisor.advice.advise import advise
 from fd_advisor.advice.answer import Answer
 from fd_advisor.advice.planning.references import refuse_unknown_references
 from fd_advisor.advice.question import Clarification, Question
+from fd_advisor.advice.redaction import masked_question
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.advisory import AnswerChecked
 from fd_advisor.messages.message import Message
@@ -34,7 +35,11 @@ class Quotes:
         self, actor: Actor, request: QuoteRequest, idempotency_key: str | None = None
     ) -> Answer:
         actor.require(Permission.ASK)
-        request = request.model_copy(update={"customer_id": actor.acting_for(request.customer_id)})
+        customer_id, question = (
+            actor.acting_for(request.customer_id),
+            masked_question(request.question),
+        )
+        request = request.model_copy(update={"customer_id": customer_id, "question": question})
         answer = self._answer(request)
         if idempotency_key is None:
             return answer
