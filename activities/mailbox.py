@@ -4,7 +4,7 @@ import asyncio
 from datetime import timedelta
 
 from temporalio import activity
-from temporalio.client import Client
+from temporalio.client import Client, WorkflowExecutionDescription
 from temporalio.client import WorkflowExecutionStatus as Status
 from temporalio.service import RPCError, RPCStatusCode
 
@@ -57,10 +57,15 @@ class MailboxActivities:
 
 async def how_it_closed(client: Client, job_id: str) -> Closing | None:
     """None while the job's workflow is open."""
-    handle = client.get_workflow_handle(advisory_workflow_id(job_id))
+    run = await described(client, advisory_workflow_id(job_id))
+    return "lost" if run is None else CLOSINGS.get(run.status)
+
+
+async def described(client: Client, workflow_id: str) -> WorkflowExecutionDescription | None:
+    """Its latest run, or None if Temporal has none."""
     try:
-        return CLOSINGS.get((await handle.describe(rpc_timeout=_RPC_TIMEOUT)).status)
+        return await client.get_workflow_handle(workflow_id).describe(rpc_timeout=_RPC_TIMEOUT)
     except RPCError as error:
         if error.status is RPCStatusCode.NOT_FOUND:
-            return "lost"
+            return None
         raise

@@ -16,6 +16,7 @@ from api.too_large import AnswerTooLarge
 from fd_advisor import errors
 from fd_advisor.adapters import metrics
 from fd_advisor.advice.question import INTENTS
+from fd_advisor.advice.redaction import mask_identifiers
 from fd_advisor.values import reason_of
 from runtime.logs import describe
 
@@ -30,10 +31,10 @@ _STATUSES = {
     errors.Overloaded: 429,
     errors.Unavailable: 503,
 }
-_HEADERS = {
-    401: {"WWW-Authenticate": "Bearer"},
-    503: {"Retry-After": "5"},
+RETRY_HEADERS = {
+    status: {"Retry-After": str(errors.Overloaded.retry_after)} for status in (429, 503)
 }
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, **RETRY_HEADERS}
 
 log = structlog.get_logger()
 
@@ -129,7 +130,8 @@ def _field(error: dict[str, Any]) -> str:
 
 
 def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()[:300]
+    """pydantic repeats some input, such as an unknown intent or field."""
+    return mask_identifiers(text[:400].encode(errors="replace").decode())[:300]
 
 
 def _too_large() -> Response:

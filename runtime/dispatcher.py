@@ -4,21 +4,22 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from datetime import timedelta
-from functools import partial
 
 import structlog
 from temporalio.client import Client
 
 from fd_advisor.adapters import metrics
 from fd_advisor.errors import NewerMessage
+from fd_advisor.services.ids import new_id
+from fd_advisor.services.job_queue import WORKER_HEARTBEAT
 from runtime.logs import describe
-from runtime.schedule import CampaignSchedule
+from runtime.namespace import Namespace
 from runtime.settings import Settings
 from runtime.starter import Starter
+from runtime.sweep import Sweep
 from runtime.wiring import Services
 
 _COURIERS = 8
-_SWEEPS_BEFORE_REVIVING = 3
 
 _Call = tuple[Callable[..., Awaitable[None]], tuple[str, ...]]
 
@@ -30,20 +31,24 @@ class Dispatcher:
 
     def __init__(self, client: Client, services: Services, settings: Settings) -> None:
         self._starter = Starter(client, settings)
-        self._schedule = CampaignSchedule(client, services, settings)
+        self._namespace = Namespace(client, services, settings)
         self._services = services
         self._interval = timedelta(seconds=settings.sweep_seconds)
+        self._sweep = Sweep(self._starter, services.job_queue, services.errands, self._interval)
         self._calls: asyncio.Queue[_Call] = asyncio.Queue()
         self._queued: set[_Call] = set()
         self._has_errands = asyncio.Event()
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self, *, in_worker: bool = False) -> AsyncIterator[None]:
+        """`in_worker` adds this process's slots to those that jobs are released into."""
         self._loop, outbox = asyncio.get_running_loop(), self._services.record.outbox
         outbox.listener = self
         duties = [*[self._call_next] * _COURIERS, self._run_errands]
         tasks = [asyncio.create_task(_again_and_again(duty)) for duty in duties]
         tasks.append(asyncio.create_task(self._sweep_regularly()))
+        if in_worker:
+            tasks.append(asyncio.create_task(self._report_worker_regularly()))
         try:
             yield
         finally:
@@ -51,6 +56,9 @@ class Dispatcher:
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
+
+    def queue_changed(self, caller: str) -> None:
+        self._loop.call_soon_threadsafe(self._enqueue, self._release, caller)
 
     def job_may_start(self, conversation_id: str, job_id: str) -> None:
         start = self._starter.start_job
@@ -73,6 +81,9 @@ class Dispatcher:
         self._queued.remove((send, ids))
         await send(*ids)
 
+    async def _release(self, caller: str) -> None:
+        await asyncio.to_thread(self._services.job_queue.release, caller)
+
     async def _run_errands(self) -> None:
         """One that fails stays in the outbox, and holds up no other."""
         await self._has_errands.wait()
@@ -88,28 +99,29 @@ class Dispatcher:
                 log.warning("errand_failed", failed=len(batch) - len(done), error=describe(error))
             after = max(batch)
 
-    async def _sweep_regularly(self) -> None:
-        age = timedelta()  # The first sweep takes everything, to pick up at once after a restart.
+    async def _report_worker_regularly(self) -> None:
+        add, worker_id = self._services.job_queue.add_worker, new_id("W")
         while True:
-            await _logging_failure(partial(self._sweep, age))
-            await _logging_failure(self._schedule.keep_in_step)
-            age = self._interval
+            await _logging_failure(lambda: asyncio.to_thread(add, worker_id))
+            await asyncio.sleep(WORKER_HEARTBEAT.total_seconds())
+
+    async def _sweep_regularly(self) -> None:
+        while True:
+            await _logging_failure(self._sweep_if_temporal_answers)
             await asyncio.sleep(self._interval.total_seconds())
 
-    async def _sweep(self, age: timedelta) -> None:
+    async def _sweep_if_temporal_answers(self) -> None:
+        """While it does not, one call shows as much as a call for each piece of work would."""
+        await self._namespace.notice_replacement()
+        await _logging_failure(self._namespace.keep_search_attributes)
         self._has_errands.set()
-        await asyncio.to_thread(
-            self._services.errands.revive_stalled, _SWEEPS_BEFORE_REVIVING * self._interval
-        )
-        waiting = iter(await asyncio.to_thread(self._services.mailboxes.waiting_longer_than, age))
-
-        async def look_after_some() -> None:
-            wake = self._starter.wake_unless_running
-            for job in waiting:
-                await _logging_failure(partial(wake, job.conversation_id, job.id))
-
-        # Not through the couriers, or new jobs would wait behind a backlog.
-        await asyncio.gather(*(look_after_some() for _ in range(_COURIERS)))
+        for duty in (
+            self._sweep.jobs,
+            self._sweep.renewals_and_replies,
+            self._sweep.deliveries,
+            self._namespace.keep_schedule,
+        ):
+            await _logging_failure(duty)
 
 
 async def _again_and_again(duty: Callable[[], Awaitable[None]]) -> None:

@@ -4,7 +4,7 @@ import hmac
 from contextlib import suppress
 from datetime import timedelta
 
-from temporalio.client import Client
+from temporalio.client import Client, WorkflowExecutionStatus
 from temporalio.common import (
     SearchAttributeKey,
     SearchAttributePair,
@@ -13,7 +13,7 @@ from temporalio.common import (
 )
 from temporalio.exceptions import WorkflowAlreadyStartedError
 
-from activities.mailbox import how_it_closed
+from activities.mailbox import described, how_it_closed
 from fd_advisor.messages.chats import ChatRef
 from fd_advisor.messages.events import DeliveryRef, Errand
 from fd_advisor.messages.jobs import JobRef, Mailbox
@@ -49,7 +49,7 @@ class Starter:
         self._settings = settings
 
     async def start_job(self, conversation_id: str, job_id: str) -> None:
-        """Only for a job that had none ahead of it when it was accepted."""
+        """Only for a released job that had none ahead of it when it was accepted."""
         with suppress(WorkflowAlreadyStartedError):
             await self._client.start_workflow(
                 AdvisoryWorkflow.run,
@@ -59,10 +59,21 @@ class Starter:
                 **start_options(job_id, conversation_label(conversation_id, self._settings)),
             )
 
-    async def wake_unless_running(self, conversation_id: str, job_id: str) -> None:
-        """A job that is merely slow must not be given more work to compete with."""
-        if await how_it_closed(self._client, job_id):
-            await self.wake_conversation(conversation_id)
+    async def revive_job(self, conversation_id: str, job_id: str) -> bool:
+        """Whether it had to. A job that is merely slow must not be given more to compete with."""
+        mailbox = conversation_workflow_id(conversation_label(conversation_id, self._settings))
+        if not await how_it_closed(self._client, job_id) or await self._is_busy(mailbox):
+            return False
+        await self.wake_conversation(conversation_id)
+        return True
+
+    async def revive(self, errand: Errand) -> bool:
+        """Whether it had to: a renewal or a chat that has work pending is left alone."""
+        id_of = renewal_workflow_id if errand.workflow == "renewal" else chat_workflow_id
+        if await self._is_busy(id_of(errand.subject_id)):
+            return False
+        await self.run(errand)
+        return True
 
     async def wake_conversation(self, conversation_id: str) -> None:
         label = conversation_label(conversation_id, self._settings)
@@ -86,6 +97,13 @@ class Starter:
         starts = {"renewal": self._tell_renewal, "delivery": self._deliver, "chat": self._reply}
         with suppress(WorkflowAlreadyStartedError):
             await starts[errand.workflow](errand)
+
+    async def _is_busy(self, workflow_id: str) -> bool:
+        run = await described(self._client, workflow_id)
+        if run is None or run.status is not WorkflowExecutionStatus.RUNNING:
+            return False
+        pending = run.raw_description
+        return pending.HasField("pending_workflow_task") or bool(pending.pending_activities)
 
     async def _tell_renewal(self, errand: Errand) -> None:
         await self._client.start_workflow(

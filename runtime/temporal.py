@@ -1,6 +1,7 @@
 """The connection to Temporal."""
 
 import logging
+from datetime import timedelta
 from functools import cache
 
 import structlog
@@ -22,6 +23,8 @@ from temporalio.service import RPCError, RPCStatusCode
 from runtime.codec import data_converter
 from runtime.settings import BadSettings, Settings
 from workflows.search import SEARCH_ATTRIBUTES
+
+_RPC_TIMEOUT = timedelta(seconds=30)
 
 log = structlog.get_logger()
 
@@ -72,12 +75,12 @@ def _runtime() -> Runtime:
     return Runtime(telemetry=TelemetryConfig(logging=logs))
 
 
-async def register_search_attributes(client: Client) -> None:
-    """A workflow that sets an unregistered attribute is retried for ever."""
+async def register_search_attributes(client: Client) -> bool:
+    """Adds those that are missing, since no workflow can set one. False if that is not allowed."""
     operator = client.operator_service
     try:
         known = await operator.list_search_attributes(
-            ListSearchAttributesRequest(namespace=client.namespace)
+            ListSearchAttributesRequest(namespace=client.namespace), timeout=_RPC_TIMEOUT
         )
         missing = {
             key.name: IndexedValueType.INDEXED_VALUE_TYPE_KEYWORD
@@ -86,7 +89,8 @@ async def register_search_attributes(client: Client) -> None:
         }
         if missing:
             await operator.add_search_attributes(
-                AddSearchAttributesRequest(namespace=client.namespace, search_attributes=missing)
+                AddSearchAttributesRequest(namespace=client.namespace, search_attributes=missing),
+                timeout=_RPC_TIMEOUT,
             )
     except RPCError as error:
         # Temporal Cloud allows this only from its own console.
@@ -94,12 +98,14 @@ async def register_search_attributes(client: Client) -> None:
             log.warning(
                 "register_these_keyword_attributes", names=[k.name for k in SEARCH_ATTRIBUTES]
             )
-        elif error.status is RPCStatusCode.NOT_FOUND:
+            return False
+        if error.status is RPCStatusCode.NOT_FOUND:
             raise BadSettings(
                 f"Temporal has no namespace {client.namespace}. Check TEMPORAL_NAMESPACE."
             ) from error
-        elif error.status is not RPCStatusCode.ALREADY_EXISTS:
+        if error.status is not RPCStatusCode.ALREADY_EXISTS:
             raise BadSettings(f"Temporal refused the search attributes: {error.message}") from error
+    return True
 
 
 def quoted(text: str) -> str:

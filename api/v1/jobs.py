@@ -19,6 +19,7 @@ from api.context import (
     read_as_json,
     reply,
 )
+from api.fair_share import FairShare
 from api.v1 import examples
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.jobs import JobRequest, Phase
@@ -26,6 +27,7 @@ from fd_advisor.services.actors import Actor
 from fd_advisor.services.paging import Page
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
+_ACCEPTING = FairShare("jobs", per_customer=2, per_key=3)
 
 
 class JobResource(Job):
@@ -49,7 +51,8 @@ async def submit_job(
     wait: WaitSeconds,
 ) -> Response:
     """Send `message` or `question`. Once accepted, a job always ends, whatever crashes."""
-    job = await run_in_threadpool(app.services.jobs.submit, caller, request, key)
+    async with _ACCEPTING.slot(caller, request.customer_id, app.services.job_queue.limits):
+        job = await run_in_threadpool(app.services.jobs.submit, caller, request, key)
     job = await _after_waiting(app, caller, job, wait)
     status = 200 if wait and job.ended_at else 202
     return reply(_resource(app, job), status, {"Location": f"/v1/jobs/{job.id}"})

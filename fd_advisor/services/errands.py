@@ -23,13 +23,23 @@ class Errands:
         with self._record.database.writing() as connection:
             outbox.remove(connection, errand_ids)
 
-    def revive_stalled(self, patience: timedelta) -> None:
-        """Work whose workflow has not acted in time may have lost it, so it is woken again."""
+    def claim_stalled(self, patience: timedelta) -> tuple[list[Errand], list[Errand]]:
+        """The renewals, and the chats, whose workflows have not acted in time and may be lost.
+
+        They are left to this process for a while, and are then claimed again if still stalled.
+        """
         now = self._record.clock.now()
         with self._record.database.writing() as connection:
-            for each in renewals.claim_overdue(connection, now - patience, now + 10 * patience):
-                self._record.outbox.send(connection, Errand(workflow="renewal", subject_id=each))
+            overdue = renewals.claim_overdue(connection, now - patience, now + 10 * patience)
+            unanswered = chat_replies.claim_forgotten(connection, now - 10 * patience, now)
+        return (
+            [Errand(workflow="renewal", subject_id=each) for each in overdue],
+            [Errand(workflow="chat", subject_id=each) for each in unanswered],
+        )
+
+    def revive_deliveries(self) -> None:
+        """Starts again those that nothing has tried for hours. A running one is not disturbed."""
+        now = self._record.clock.now()
+        with self._record.database.writing() as connection:
             for each in webhooks.claim_forgotten(connection, now - _DELIVERY_FORGOTTEN, now):
                 self._record.outbox.send(connection, Errand(workflow="delivery", subject_id=each))
-            for each in chat_replies.claim_forgotten(connection, now - 10 * patience, now):
-                self._record.outbox.send(connection, Errand(workflow="chat", subject_id=each))

@@ -1,9 +1,12 @@
 """Accepting, reading and cancelling jobs."""
 
+from collections.abc import Collection
+
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import jobs
+from fd_advisor.adapters.store import job_queue, jobs
 from fd_advisor.advice.planning.references import refuse_unknown_references
+from fd_advisor.advice.redaction import identifiers_of, mask_identifiers, masked_question
 from fd_advisor.errors import Conflict, Forbidden, NotFound, Overloaded
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.jobs import JobEnding, JobRef, JobRequest, Phase
@@ -12,6 +15,7 @@ from fd_advisor.services.chats.replies import reply_if_asked_in_a_chat
 from fd_advisor.services.customers import holdings_of
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.job_metrics import count_ending
+from fd_advisor.services.job_queue import JobQueue
 from fd_advisor.services.library import Library
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.record import Record
@@ -52,11 +56,14 @@ def visible_job(connection: Connection, actor: Actor, job_id: str) -> Job:
 
 def announce_ending(record: Record, connection: Connection, job_id: str) -> None:
     heading = jobs.heading_of(connection, job_id)
+    caller = heading.pop("caller")
     record.outbox.emit(connection, "job.ended", **heading)
     count_ending(connection, job_id, heading["phase"])
     reply_if_asked_in_a_chat(record, connection, job_id)
-    if jobs.earliest_unended(connection, heading["conversation_id"]):
-        record.outbox.wake(connection, heading["conversation_id"])
+    record.outbox.release(connection, caller)
+    following = job_queue.first_of(connection, heading["conversation_id"])
+    if following and following.caller != caller:
+        record.outbox.release(connection, following.caller)
 
 
 def _as_asked_by(actor: Actor, request: JobRequest) -> JobRequest:
@@ -64,8 +71,15 @@ def _as_asked_by(actor: Actor, request: JobRequest) -> JobRequest:
     return request.model_copy(update={"customer_id": actor.acting_for(request.customer_id)})
 
 
+def _masked(request: JobRequest, keep: Collection[str] = ()) -> JobRequest:
+    if request.question:
+        return request.model_copy(update={"question": masked_question(request.question, keep)})
+    return request.model_copy(update={"message": mask_identifiers(request.message or "", keep)})
+
+
 class Jobs:
-    def __init__(self, record: Record, library: Library) -> None:
+    def __init__(self, record: Record, library: Library, queue: JobQueue) -> None:
+        self._queue = queue
         self._record = record
         self._library = library
 
@@ -74,7 +88,7 @@ class Jobs:
         accepted = self._record.write_once(
             actor,
             idempotency_key,
-            ("submit_job", request),
+            ("submit_job", _masked(request)),  # Or its hash would let a number be guessed.
             JobRef,
             lambda connection: self._accept(connection, actor, request),
         )
@@ -133,6 +147,7 @@ class Jobs:
     def _accept(self, connection: Connection, actor: Actor, request: JobRequest) -> JobRef:
         sources = self._library.sources_now(connection)
         holdings = holdings_of(connection, request.customer_id) if request.customer_id else None
+        request = _masked(request, keep=identifiers_of(holdings))
         if request.question:
             refuse_unknown_references(request.question, holdings, sources.catalog.bank)
 
@@ -151,13 +166,23 @@ class Jobs:
             )
 
         job_id = new_id("J")
-        now = self._record.clock.now()
-        jobs.add(connection, job_id, conversation_id, number, request, actor.name, now)
+        jobs.add(
+            connection,
+            job_id,
+            conversation_id,
+            number,
+            request,
+            actor.name,
+            self._record.clock.now(),
+            caller=actor.caller,
+            turn=self._queue.take_turn(connection, actor.caller, request.customer_id),
+            by_mailbox=ahead > 0,
+        )
         self._record.audit.append(connection, job_id, "accept_job", request, actor=actor.name)
         if ahead:
             self._record.outbox.wake(connection, conversation_id)
         else:
-            self._record.outbox.start(connection, conversation_id, job_id)
+            self._record.outbox.release(connection, actor.caller)
         return JobRef(job_id=job_id)
 
     def _cancel(self, connection: Connection, actor: Actor, job_id: str) -> JobEnding:

@@ -1,11 +1,8 @@
 """Each conversation's queue, and the ending of jobs that cannot end themselves."""
 
-from datetime import timedelta
-
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import jobs
-from fd_advisor.adapters.store.open_work import UnendedJob, next_jobs
+from fd_advisor.adapters.store import job_queue, jobs
 from fd_advisor.messages.jobs import (
     JobEnding,
     JobError,
@@ -17,27 +14,27 @@ from fd_advisor.messages.jobs import (
     Phase,
     WorkflowClosed,
 )
+from fd_advisor.services.job_queue import JobQueue
 from fd_advisor.services.jobs import announce_ending, existing_job
 from fd_advisor.services.record import Record
 
 
 class Mailboxes:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, queue: JobQueue) -> None:
         self._record = record
+        self._queue = queue
 
     def next_job(self, mailbox: Mailbox) -> NextJob:
+        """None too while the earliest job waits for its turn. Its release wakes the mailbox."""
         with self._record.database.reading() as connection:
-            return NextJob(job_id=jobs.earliest_unended(connection, mailbox.conversation_id))
+            job = job_queue.first_of(connection, mailbox.conversation_id)
+        if job and (job.released_at or job.id in self._queue.release(job.caller)):
+            return NextJob(job_id=job.id)
+        return NextJob(job_id=None)
 
     def look_at(self, job: JobRef) -> JobSettled:
         with self._record.database.reading() as connection:
             return JobSettled(has_ended=bool(jobs.ended_among(connection, [job.job_id])))
-
-    def waiting_longer_than(self, wait: timedelta) -> list[UnendedJob]:
-        """The earliest unended job of each such conversation."""
-        since = self._record.clock.now() - wait
-        with self._record.database.reading() as connection:
-            return [job for job in next_jobs(connection) if job.accepted_at <= since]
 
     def fail(self, failure: JobFailure) -> JobEnding:
         """A job that has already ended keeps its ending, and that is what is returned."""

@@ -16,6 +16,8 @@ from fd_advisor.services.ids import new_id
 class Listener(Protocol):
     """Called after a commit, on the thread that made it."""
 
+    def queue_changed(self, caller: str) -> None: ...
+
     def job_may_start(self, conversation_id: str, job_id: str) -> None: ...
 
     def conversation_waits(self, conversation_id: str) -> None: ...
@@ -34,8 +36,13 @@ class Outbox:
         if listener := self.listener:
             after_commit(connection, listener.errands_wait)
 
+    def release(self, connection: Connection, caller: str) -> None:
+        """For a caller who has a new job or a free slot. Some job's turn may have come."""
+        if listener := self.listener:
+            after_commit(connection, partial(listener.queue_changed, caller))
+
     def start(self, connection: Connection, conversation_id: str, job_id: str) -> None:
-        """For a job with none ahead of it. It needs no errand: the sweep finds unended jobs."""
+        """For a released job. It needs no errand: the sweep finds unended jobs."""
         if listener := self.listener:
             after_commit(connection, partial(listener.job_may_start, conversation_id, job_id))
 

@@ -34,7 +34,11 @@ _LOCK = (
     .with_for_update(key_share=True)
 )
 _HEADING = select(
-    jobs.c.id.label("job_id"), jobs.c.conversation_id, jobs.c.customer_id, jobs.c.phase
+    jobs.c.id.label("job_id"),
+    jobs.c.conversation_id,
+    jobs.c.customer_id,
+    jobs.c.phase,
+    jobs.c.caller,
 ).where(jobs.c.id == bindparam("job_id"))
 _STEP_TIMES = (
     select(audit_entries.c.step, audit_entries.c.at)
@@ -92,6 +96,10 @@ def add(
     request: JobRequest,
     submitted_by: str,
     at: datetime,
+    *,
+    caller: str,
+    turn: int,
+    by_mailbox: bool,
 ) -> None:
     connection.execute(
         insert(jobs),
@@ -104,6 +112,9 @@ def add(
             "phase": Phase.QUEUED,
             "submitted_by": submitted_by,
             "accepted_at": at,
+            "caller": caller,
+            "turn": turn,
+            "by_mailbox": by_mailbox,
         },
     )
 

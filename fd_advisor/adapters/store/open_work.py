@@ -6,6 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Select, func, select
 
+from fd_advisor.adapters.store import job_queue
 from fd_advisor.adapters.store.chat_tables import chat_replies
 from fd_advisor.adapters.store.tables import deliveries, jobs, outbox, renewals
 from fd_advisor.messages.events import Errand
@@ -19,6 +20,8 @@ class UnendedJob:
     id: str
     conversation_id: str
     accepted_at: datetime
+    awaits_turn: bool
+    """It needs no workflow yet, because others of its caller's jobs are running."""
 
 
 @dataclass(frozen=True)
@@ -30,15 +33,17 @@ class OpenRenewal:
 
 def next_jobs(connection: Connection) -> list[UnendedJob]:
     """The earliest unended job of each conversation. The others only wait for it."""
-    unended = (
-        select(jobs.c.id, jobs.c.conversation_id, jobs.c.accepted_at)
-        .where(jobs.c.ended_at.is_(None))
-        .order_by(jobs.c.conversation_id, jobs.c.number)
-    )
-    earliest: dict[str, UnendedJob] = {}
-    for row in connection.execute(unended):
-        earliest.setdefault(row.conversation_id, UnendedJob(*row))
-    return list(earliest.values())
+    firsts = job_queue.firsts(connection)
+    busy = {job.caller for job in firsts if job.released_at}
+    return [
+        UnendedJob(
+            job.id,
+            job.conversation_id,
+            job.accepted_at,
+            awaits_turn=job.caller in busy and not job.released_at,
+        )
+        for job in firsts
+    ]
 
 
 def last_accepted(connection: Connection) -> datetime | None:
