@@ -41,6 +41,8 @@ class Settings(BaseSettings):
     temporal_ui_url: str | None = None
     threads: int = Field(8, ge=1, le=256)
     sweep_seconds: float = Field(5, gt=0)
+    backlog_per_key: int = Field(1000, ge=1)
+    backlog_per_customer: int = Field(200, ge=1)
     mailbox_idle_seconds: float = Field(300, gt=0)
     mailbox_jobs_per_run: int = Field(100, ge=1)
     log_level: Literal["debug", "info", "warning", "error"] | None = None

@@ -31,6 +31,7 @@ from fd_advisor.services.clock import Clock
 from fd_advisor.services.customers import Customers
 from fd_advisor.services.errands import Errands
 from fd_advisor.services.identity import Identity, TokenRules
+from fd_advisor.services.job_queue import BacklogLimits, JobQueue
 from fd_advisor.services.jobs import Jobs
 from fd_advisor.services.keys import Keys
 from fd_advisor.services.library import Library
@@ -68,6 +69,7 @@ class Services:
     cards: Cards
     quotes: Quotes
     jobs: Jobs
+    job_queue: JobQueue
     mailboxes: Mailboxes
     advisory: Advisory
     identity: Identity
@@ -131,7 +133,8 @@ def open_services(
         channels = channels_of(settings)
         for channel in channels.values():
             stack.callback(channel.close)
-        jobs, chat_links = Jobs(record, library), ChatLinks(record, Codes(audit_key))
+        job_queue = _job_queue(settings, record, uses_model=claude is not None)
+        jobs, chat_links = Jobs(record, library, job_queue), ChatLinks(record, Codes(audit_key))
         yield Services(
             record=record,
             library=library,
@@ -157,7 +160,8 @@ def open_services(
             cards=Cards(record, library),
             quotes=Quotes(record, library, policy_search),
             jobs=jobs,
-            mailboxes=Mailboxes(record),
+            job_queue=job_queue,
+            mailboxes=Mailboxes(record, job_queue),
             advisory=Advisory(
                 record,
                 library,
@@ -186,6 +190,13 @@ def _takes_bare_names(settings: Settings, embedded: bool, bank: Bank) -> bool:
     if settings.direct_signals is None:
         return embedded and is_demo_bank(bank)
     return settings.direct_signals
+
+
+def _job_queue(settings: Settings, record: Record, *, uses_model: bool) -> JobQueue:
+    """A few jobs fill a worker's one core, unless they mostly wait for a model."""
+    limits = BacklogLimits(settings.backlog_per_key, settings.backlog_per_customer)
+    slots = settings.model_slots if uses_model else settings.threads // 2
+    return JobQueue(record, limits, max(slots, 2))
 
 
 def _rate_limit(settings: Settings, embedded: bool) -> RateLimit:

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from api.console import labels, wording
 from api.console.answer_text import blocks_of, line_of
 from api.console.chart import chart_of
+from api.problems import RETRY_HEADERS
 from fd_advisor.advice.wording import day, how_often
 from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.deposits.tenure import age_on
@@ -55,7 +56,8 @@ _templates.filters.update(
 
 
 def render(template: str, status: int, **shown: Any) -> Response:
-    return HTMLResponse(_templates.get_template(template).render(_SIGNED_OUT | shown), status)
+    page = _templates.get_template(template).render(_SIGNED_OUT | shown)
+    return HTMLResponse(page, status, RETRY_HEADERS.get(status))
 
 
 def redirect(path: str) -> Response:

@@ -31,7 +31,7 @@ def command(as_json: AsJson = False) -> None:
             # A worker sweeps too, so accepted jobs run even while every API process is down.
             async with (
                 running_worker(client, activities_of(services), settings),
-                Dispatcher(client, services, settings).running(),
+                Dispatcher(client, services, settings).running(in_worker=True),
             ):
                 structlog.get_logger().info("worker_ready", task_queue=settings.task_queue)
                 if as_json:

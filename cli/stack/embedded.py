@@ -1,6 +1,7 @@
 """Runs the whole stack in this process, with Temporal as its one child."""
 
 import asyncio
+import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from typing import TypedDict
@@ -35,6 +36,9 @@ class Connection(TypedDict):
 async def embedded_stack(
     folder: DataFolder, temporal: DevServer, settings: Settings, *, port: int, demo: bool
 ) -> AsyncIterator[Connection]:
+    # Quotes and jobs share this interpreter. After each query a job waits this long for a thread
+    # that is pricing, and the usual 5 ms add up to seconds.
+    sys.setswitchinterval(0.001)
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.locked())
         listener = stack.enter_context(closing(listen(LOOPBACK, port)))
@@ -56,7 +60,8 @@ async def embedded_stack(
         settings = settings.model_copy(update={"temporal_ui_url": temporal.ui_url})
         client = await connect(settings, temporal.address)
         await stack.enter_async_context(running_worker(client, activities_of(services), settings))
-        await stack.enter_async_context(Dispatcher(client, services, settings).running())
+        dispatcher = Dispatcher(client, services, settings)
+        await stack.enter_async_context(dispatcher.running(in_worker=True))
         await stack.enter_async_context(serving(create_app(services, settings, client), listener))
 
         connection = Connection(

@@ -1,6 +1,6 @@
 """Who may do what."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Self
 
@@ -52,6 +52,7 @@ class Actor:
     """Set for a customer, who reaches only their own cases."""
     is_verified: bool = True
     """False for a name that merely came with a Temporal signal."""
+    key_id: str | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
     def of(cls, name: str, *roles: Role) -> Self:
@@ -61,6 +62,11 @@ class Actor:
     def scope(self) -> str:
         """Whose idempotency keys these are."""
         return f"customer:{self.customer_id}" if self.customer_id else f"name:{self.name}"
+
+    @property
+    def caller(self) -> str:
+        """Whose share of the service this uses. Two keys of one name have one each."""
+        return self.key_id or self.scope
 
     @property
     def audited_as(self) -> str:

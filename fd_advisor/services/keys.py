@@ -57,7 +57,7 @@ class Keys:
             key = keys.find_live(connection, hashed(secret))
         if key is None:
             raise Unauthenticated("The API key is unknown or revoked.")
-        return Actor.of(key.name, key.role)
+        return Actor(key.name, frozenset({key.role}), key_id=key.id)
 
 
 def _holder(role: Role, name: str | None) -> str:

@@ -71,7 +71,7 @@ class Comparison:
                 f"Fail it as workflow_{how}, and run its conversation's next job.",
                 partial(self.repairs.fail_job, job, how),
             )
-        elif not run and not self._is_open(_mailbox_id(job, self.settings)):
+        elif not (run or job.awaits_turn or self._is_open(_mailbox_id(job, self.settings))):
             yield _finding(
                 "job_without_workflow",
                 job.id,
@@ -83,7 +83,7 @@ class Comparison:
             yield _finding(
                 "job_not_taken",
                 job.id,
-                f"Its workflow is open, but it has waited since {job.accepted_at:%F %T %Z}.",
+                f"It has waited since {job.accepted_at:%F %T %Z}.",
                 "Run `fd-advisor doctor`: the workers are stopped, stuck or too few.",
             )
 

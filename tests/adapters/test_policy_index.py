@@ -2,7 +2,6 @@ import json
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import date
 from functools import cache, partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -143,18 +142,6 @@ def test_threads_search_and_index_at_once(index):
 
     with ThreadPoolExecutor(8) as pool:
         assert all(pool.map(ask, range(24)))
-
-
-def test_slow_imports_are_kept_off_the_callers_thread(monkeypatch):
-    threads = []
-    monkeypatch.setattr(
-        "fd_advisor.adapters.policy_index.index.import_module",
-        lambda _: threads.append(threading.current_thread()),
-    )
-    with closing(PolicyIndex(NO_MODEL, MODELS)) as index:
-        index.search(LOAN, [with_loans(1)])
-    assert threads
-    assert threading.current_thread() not in threads
 
 
 def test_a_model_still_loading_leaves_search_by_keyword():

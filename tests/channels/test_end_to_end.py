@@ -8,6 +8,7 @@ import pytest
 from temporalio.api.enums.v1 import PendingActivityState
 
 from fd_advisor.services.chats import wording
+from runtime.starter import Starter
 from tests.support.chat_providers import ACCESS_TOKEN, BOT_TOKEN, HANG_UP, VERIFY_TOKEN
 from tests.support.deployment import Deployment
 from tests.support.gate import Gate
@@ -169,7 +170,8 @@ def test_retry_after_is_honoured_and_a_lost_workflow_is_revived(bank, provider, 
     assert round((due.seconds - failed.seconds) / 60) == 60
 
     bank.background.run(bank.workflow(workflow_id).terminate())
-    bank.services.errands.revive_stalled(timedelta())
+    _, [stalled] = bank.services.errands.claim_stalled(timedelta())
+    assert bank.background.run(Starter(bank.client, bank.settings).revive(stalled))
     assert provider.replies(chat, 1) == [wording.HELP]
 
 

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -153,9 +152,6 @@ class PolicyIndex:
 
     def _with_store(self, use: Callable[[ClauseStore], T]) -> T:
         """The index is derived, so while its server is down one in memory serves as well."""
-        # Temporal ends a step that is late by raising in its thread, which must not be in the
-        # middle of a slow import: some libraries cannot be imported a second time.
-        self._background.finish(_import_libraries, _import_libraries, None)
         from fd_advisor.adapters.policy_index.store import ServerUnavailable
 
         if self._url and time.monotonic() >= self._avoid_server_until:
@@ -175,11 +171,6 @@ class PolicyIndex:
             if url not in self._stores:
                 self._stores[url] = ClauseStore(url, self._api_key)
             return self._stores[url]
-
-
-def _import_libraries() -> None:
-    for module in ("documents", "relevance", "store"):
-        import_module(f"{__package__}.{module}")
 
 
 def _documents(policies: Sequence[Published[Policy]]) -> list[Document]:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     CheckConstraint,
     Column,
@@ -14,6 +15,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     text,
+    true,
 )
 
 from fd_advisor.adapters.store.columns import Exact, Instant, Serial, StoredMessage
@@ -197,6 +199,10 @@ jobs = Table(
     Column("submitted_by", Text, nullable=False),
     Column("accepted_at", Instant, nullable=False),
     Column("ended_at", Instant),
+    Column("caller", Text, nullable=False, server_default=""),
+    Column("turn", BigInteger, nullable=False, server_default="0"),
+    Column("by_mailbox", Boolean, nullable=False, server_default=true()),
+    Column("released_at", Instant),
     UniqueConstraint("conversation_id", "number"),
     Index(None, "customer_id", "serial"),
     Index(None, "phase", "serial"),
@@ -207,6 +213,7 @@ jobs = Table(
         sqlite_where=_UNENDED,
         postgresql_where=_UNENDED,
     ),
+    Index("ix_jobs_queue", "caller", "turn", sqlite_where=_UNENDED, postgresql_where=_UNENDED),
     CheckConstraint("(phase = 'finished') = (answer IS NOT NULL)", name="answered"),
     CheckConstraint("(phase = 'needs_clarification') = (clarification IS NOT NULL)", name="asked"),
     CheckConstraint("(phase = 'failed') = (error IS NOT NULL)", name="explained"),
@@ -215,6 +222,14 @@ jobs = Table(
         " = (ended_at IS NOT NULL)",
         name="ended",
     ),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("slots", Integer, nullable=False),
+    Column("expires_at", Instant, nullable=False),
 )
 
 card_uses = Table(

@@ -47,7 +47,10 @@ _CLAIMS: dict[str, dict[object, Cues]] = {
     },
     "has_pan": {
         False: Cues("no|without|bina a? pan; not ~ pan; pan card|is|number* not|nahi"),
-        True: Cues("have|with|gave|given|submitted a|my? pan; pan card|is* linked|given|submitted"),
+        True: Cues(
+            "have|with|gave|given|submitted a|my? pan; pan card|is* linked|given|submitted"
+            "; .|,|and|my pan card|number|no|is* reference"
+        ),
     },
     "declaration": {
         False: Cues("no|not|without|forgot ~ declaration; declaration is? not|nahi"),

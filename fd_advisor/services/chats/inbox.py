@@ -24,12 +24,14 @@ from fd_advisor.services.chats.codes import codes_in
 from fd_advisor.services.chats.links import ChatLinks, actor_of
 from fd_advisor.services.chats.replies import PATIENCE, note_undelivered, queue_reply
 from fd_advisor.services.ids import new_id
+from fd_advisor.services.job_queue import BacklogFull
 from fd_advisor.services.jobs import ConversationFull, Jobs
 from fd_advisor.services.library import BankNotSetUp
 from fd_advisor.services.record import Record
 
 _REFUSALS: dict[type[AdvisorError], str] = {
     ConversationFull: wording.TOO_MANY_WAITING,
+    BacklogFull: wording.TOO_MANY_WAITING,
     BankNotSetUp: wording.NOT_SET_UP,
 }
 

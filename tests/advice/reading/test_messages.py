@@ -168,7 +168,7 @@ def test_tenures(written, tenures):
         ("Non-callable", {"product": "non-callable"}),
         ("It is fd-2001", {"deposit_id": "FD-2001"}),
         ("FD no. 00300418827", {"deposit_id": "00300418827"}),
-        ("Customer ID 80432219, PAN ABCDE1234F", {}),
+        ("Customer ID 80432219, PAN ABCDE1234F", {"has_pan": True}),
         ("Call me on +91 98765 43210", {}),
         ("415-555-0134", {}),
         ("Pin code 560034", {}),

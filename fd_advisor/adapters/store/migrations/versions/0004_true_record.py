@@ -1,4 +1,4 @@
-"""People's aliases, past terms, booked deposits, overdue steps, and chats' holders and parts."""
+"""People's aliases, past terms, booked deposits, overdue steps, chats' holders, the job queue."""
 
 import json
 from datetime import UTC, datetime
@@ -18,6 +18,7 @@ def upgrade() -> None:
     _add_past_terms()
     _add_booked_deposits()
     _add_chat_holders_and_parts()
+    _add_job_queue()
     op.add_column("renewals", sa.Column("due_since", _INSTANT, nullable=True))
     op.create_index(op.f("ix_renewals_due_since"), "renewals", ["due_since"])
     op.execute("UPDATE renewals SET due_since = due_at")
@@ -134,4 +135,24 @@ def _add_chat_holders_and_parts() -> None:
         sa.ForeignKeyConstraint(
             ["reply_id"], ["chat_replies.id"], name="fk_chat_reply_parts_reply_id"
         ),
+    )
+
+
+def _add_job_queue() -> None:
+    op.add_column("jobs", sa.Column("caller", sa.Text(), nullable=False, server_default=""))
+    op.add_column("jobs", sa.Column("turn", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column(
+        "jobs", sa.Column("by_mailbox", sa.Boolean(), nullable=False, server_default=sa.true())
+    )
+    op.add_column("jobs", sa.Column("released_at", _INSTANT, nullable=True))
+    unended = sa.text("ended_at IS NULL")
+    op.create_index(
+        "ix_jobs_queue", "jobs", ["caller", "turn"], sqlite_where=unended, postgresql_where=unended
+    )
+    op.create_table(
+        "workers",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("slots", sa.Integer(), nullable=False),
+        sa.Column("expires_at", _INSTANT, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_workers")),
     )
