@@ -136,3 +136,10 @@ def test_approvers_can_work_from_the_command_line(desk, cli, monkeypatch):
     assert cli("approvals", "approve", second["id"], "--terms-hash", "stale").code == 1
     assert cli("approvals", "approve", second["id"]).code == 0
     desk.reaches(second, "booked")
+
+
+def test_an_identity_number_in_an_approvers_reason_is_masked(shared):
+    renewal, reason = shared.renew(shared.new_customer()), "PAN ABCPE1234F does not match"
+    shared.decide(renewal, "reject", reason=reason, terms_hash="old")
+    assert "does not match" in shared.decide(renewal, "reject", reason=reason).text
+    assert "ABCPE1234F" not in str(shared.audit(renewal))

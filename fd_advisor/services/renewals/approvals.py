@@ -6,6 +6,7 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import audit, keys, people
+from fd_advisor.advice.redaction import mask_identifiers
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.errors import AdvisorError, Conflict, Forbidden, InvalidInput, NewerMessage
 from fd_advisor.messages.access import Role
@@ -158,7 +159,7 @@ class Approvals:
             id=decision_id,
             decision=request.decision,
             terms_hash=request.terms_hash,
-            reason=request.reason,
+            reason=_masked(request.reason),
             approver=actor.name,
             aliases=tuple(sorted(people.names_of(connection, actor.name) - {name_key(actor.name)})),
             identity_verified=actor.is_verified,
@@ -182,13 +183,20 @@ def _signal_of(actor: Actor, request: DecisionRequest, receipt: str | None = Non
     return DecideSignal(
         decision=request.decision,
         terms_hash=request.terms_hash,
-        reason=request.reason,
+        reason=_masked(request.reason),
         approver=actor.name,
         receipt=receipt,
     )
 
 
+def _masked(reason: str | None) -> str | None:
+    return reason and mask_identifiers(reason)
+
+
 def _refusal(error: AdvisorError, received: str, *, is_signal: bool) -> Refusal:
     return Refusal(
-        code=error.code, message=error.message, identity_verified=not is_signal, received=received
+        code=error.code,
+        message=error.message,
+        identity_verified=not is_signal,
+        received=mask_identifiers(received),
     )
