@@ -3,6 +3,7 @@
 import re
 
 from api.console import labels
+from api.console.consent_form import consent_given
 from api.console.fields import Fields, build, fault, whole_number
 from fd_advisor.adapters.customer_files.numbers import Amount, Numbers
 from fd_advisor.adapters.customer_files.statement import BadValue
@@ -16,7 +17,12 @@ _SUMS = ("amount", "income", "withdraw")
 
 
 def job_request(typed: Fields, customer_id: str | None) -> JobRequest:
-    context = {"customer_id": customer_id, "conversation_id": typed.identifier("conversation_id")}
+    context = {
+        "customer_id": customer_id,
+        "conversation_id": typed.identifier("conversation_id"),
+        "reply_to": typed.identifier("reply_to"),
+        "consent": consent_given(typed) if typed.text("channel") else None,
+    }
     if intent := typed.choice("intent", labels.INTENTS):
         return build(JobRequest, question=_question(typed, intent), **context)
     if not typed.text("message"):

@@ -80,7 +80,11 @@ def terms_to_confirm(terms: RenewalTerms, replaces: str | None) -> Finding:
         lines.append(f"Pay out {format_money(instruction.paid_out, currency)}.")
     if covered := terms.proceeds_range:
         least, most = (format_money(each, currency) for each in (covered.least, covered.most))
-        lines.append(f"This holds if the deposit pays between {least} and {most}.")
+        absorbs = "paid out" if instruction.paid_out else "renewed"
+        lines.append(
+            f"This holds if the deposit pays between {least} and {most}. Any difference changes "
+            f"the sum that is {absorbs}."
+        )
     if replaces:
         lines.append(f"This replaces your earlier instruction, {replaces}.")
     text = "\n- ".join(
@@ -92,6 +96,10 @@ def terms_to_confirm(terms: RenewalTerms, replaces: str | None) -> Finding:
         ]
     )
     return Finding(key=CONFIRMATION, text=f"{text}\n\nReply “yes” to agree to them, or “no”.")
+
+
+def not_agreed_yet(why: str, terms: Finding) -> Finding:
+    return Finding(key=CONFIRMATION, text=f"{why} Nothing has been agreed. {terms.text}")
 
 
 def cannot_renew(reason: str) -> Finding:

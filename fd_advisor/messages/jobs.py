@@ -7,6 +7,7 @@ from pydantic import StringConstraints, model_validator
 
 from fd_advisor.advice.question import LONGEST_MESSAGE, Earlier, Question
 from fd_advisor.messages.message import Message
+from fd_advisor.messages.renewals import ConsentGiven
 from fd_advisor.values import Identifier, Value
 
 
@@ -28,6 +29,10 @@ class JobRequest(Message):
     question: Question | None = None
     customer_id: Identifier | None = None
     conversation_id: Identifier | None = None
+    reply_to: Identifier | None = None
+    """The job whose answer was on screen. A yes then accepts its terms, or none."""
+    consent: ConsentGiven | None = None
+    """With a yes: how it was given, and where the proof is. Staff must send it."""
 
     @model_validator(mode="after")
     def _asks_one_thing(self) -> Self:

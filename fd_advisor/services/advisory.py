@@ -35,7 +35,8 @@ from fd_advisor.services.model_routing import ModelRouting
 from fd_advisor.services.model_work import enquiry_of
 from fd_advisor.services.policy_search import PolicySearch
 from fd_advisor.services.record import Record
-from fd_advisor.services.renewals.confirmations import Confirmations, awaits_reply
+from fd_advisor.services.renewals.confirmations import Confirmations
+from fd_advisor.services.renewals.replies import why_not_taken
 from fd_advisor.tax.rules import installed_rules
 
 M = TypeVar("M", bound=Message)
@@ -239,7 +240,7 @@ def _read(connection: Connection, step: steps.ReadQuestion) -> steps.QuestionRea
     if earlier and (reply := reply_to_terms(text, earlier)):
         # Any other yes, such as one sent too early, gets the terms again.
         is_clear = reply == "no" or (
-            reply == "yes" and awaits_reply(connection, existing_job(connection, step.job_id))
+            reply == "yes" and not why_not_taken(connection, existing_job(connection, step.job_id))
         )
         agrees = reply == "yes" if is_clear else None
         return steps.QuestionRead(reading=Reading(question=earlier.question), agrees=agrees)

@@ -19,6 +19,7 @@ from fd_advisor.services.job_queue import JobQueue
 from fd_advisor.services.library import Library
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.record import Record
+from fd_advisor.services.renewals.replies import with_own_consent
 
 MOST_WAITING = 100
 
@@ -166,6 +167,7 @@ class Jobs:
             )
 
         job_id = new_id("J")
+        request = with_own_consent(actor, request, job_id)
         jobs.add(
             connection,
             job_id,

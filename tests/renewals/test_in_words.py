@@ -4,6 +4,7 @@ import uuid
 
 import pytest
 
+from tests.console.staff import signed_in
 from tests.support.renewing import Desk, change_deposit
 
 SPLIT = "30% bracket. Renew for two years, or split it into two one-year deposits?"
@@ -116,3 +117,53 @@ def test_a_structured_instruction_can_give_each_part_its_amount(chat):
     both = {"question": question | {"tenures": ["2y"]}, **chat.who}
     refused = chat.desk.app.post("/v1/jobs", json=both)
     assert (refused.status_code, refused.json()["errors"][0]["field"]) == (422, "question.parts")
+
+
+def test_a_yes_accepts_only_the_terms_that_it_names(chat):
+    app = chat.desk.app
+    first, second = (app.ask(f"Renew it for {n} years", **chat.who) for n in (2, 3))
+    again = app.ask("yes", reply_to=first["id"], **chat.who)
+    assert "did not answer the latest terms. Nothing has been agreed." in again["answer"]["text"]
+    assert again["answer"]["confirmation"] == second["answer"]["confirmation"]
+    assert chat.renewals() == []
+
+    app.ask("yes", reply_to=again["id"], **chat.who)
+    assert [each["option_id"] for each in chat.renewals()] == ["36m"]
+
+
+def test_a_yes_does_not_accept_terms_that_someone_else_asked_for(chat):
+    chat.say("Renew it for 2 years")
+    chat.desk.bank.api("adviser").ask("Renew it for 3 years", **chat.who)
+    assert chat.say("yes")["renewal_id"] is None
+    assert chat.renewals() == []
+
+
+@pytest.mark.parametrize("role", ["adviser", "admin"])
+def test_a_yes_from_staff_needs_the_proof_of_a_consent_form(chat, role):
+    staff = chat.desk.bank.api(role)
+    staff.ask("Renew it for 2 years", **chat.who)
+    assert "needs the consent's channel" in staff.answer("yes", **chat.who)["text"]
+    assert chat.renewals() == []
+
+    staff.ask("yes", consent={"channel": "phone", "reference": "call-7"}, **chat.who)
+    ((consent,),) = [each["consents"] for each in chat.renewals()]
+    assert (consent["channel"], consent["reference"]) == ("phone", "call-7")
+
+
+def test_in_the_console_a_yes_counts_only_with_proof_and_on_the_latest_page(chat):
+    staff = signed_in(chat.desk.bank, "adviser")
+    proof = {"channel": "branch", "reference": "form-9", "agreed": "yes"}
+    earlier = staff.ask(f"/customers/{chat.who['customer_id']}", message="Renew it for 2 years")
+    staff.ask(earlier.path, message="Renew it for 3 years")
+    assert staff.open(earlier.path).texts("#yes") == []
+
+    latest = staff.ended(staff.submit(earlier, "#yes", **proof))
+    assert "did not answer the latest terms" in latest.text("#answer")
+    latest = staff.ask(latest.path, message="yes")
+    assert "needs the consent's channel" in latest.text("#answer")
+    assert "Tick the box" in staff.submit(latest, "#yes", **proof | {"agreed": ""}).refusal
+    assert chat.renewals() == []
+
+    staff.ended(staff.submit(latest, "#yes", **proof))
+    (renewal,) = chat.renewals()
+    assert (renewal["option_id"], renewal["consents"][0]["reference"]) == ("36m", "form-9")

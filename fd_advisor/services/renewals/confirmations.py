@@ -1,7 +1,5 @@
 """A renewal in a conversation: one job states the terms, and the next one says yes or no."""
 
-from dataclasses import dataclass
-
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import chats, customers, jobs, renewals
@@ -13,34 +11,14 @@ from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.errors import AdvisorError
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.job_view import Job
-from fd_advisor.messages.renewals import ConsentGiven, RenewalRequest
 from fd_advisor.renewals.renewal import BEFORE_BOOKING
 from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor
 from fd_advisor.services.chats.wording import ADVICE_ONLY
+from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.renewals.register import existing, holders_of
+from fd_advisor.services.renewals.replies import accepted_by, why_not_taken
 from fd_advisor.services.renewals.requests import NotBookable, Renewals, require_no_obstacle
-
-CHANNEL = "conversation"
-
-
-@dataclass(frozen=True)
-class _TermsShown:
-    job_id: str
-    confirmation: Confirmation
-
-
-def awaits_reply(connection: Connection, job: Job) -> bool:
-    return _terms_shown_before(connection, job) is not None
-
-
-def _terms_shown_before(connection: Connection, job: Job) -> _TermsShown | None:
-    """A message sent before the terms were ready cannot be agreeing to them."""
-    last = jobs.numbered(connection, job.conversation_id, job.number - 1)
-    if last and last.answer and last.ended_at and last.ended_at <= job.accepted_at:
-        confirmation = last.answer.confirmation
-        return _TermsShown(last.id, confirmation) if confirmation else None
-    return None
 
 
 def _refuse_in_a_chat(connection: Connection, job_id: str) -> None:
@@ -66,21 +44,16 @@ class Confirmations:
             )
         except AdvisorError as refusal:
             stated, confirmation = consent.cannot_renew(refusal.message), None
+        if confirmation and (why := why_not_taken(connection, existing_job(connection, job_id))):
+            stated = consent.not_agreed_yet(why, stated)
         findings = (*evidence.findings, stated)
         return evidence.model_copy(update={"findings": findings, "confirmation": confirmation})
 
     def accept(self, connection: Connection, yes: Job) -> tuple[Finding, str | None]:
         """What to tell the customer, and the id of the renewal if one started."""
-        shown = _terms_shown_before(connection, yes)
-        if shown is None:
-            raise NotBookable("No terms were waiting for this reply.")
-        request = RenewalRequest(
-            job_id=shown.job_id,
-            option_id=shown.confirmation.option_id,
-            consent=ConsentGiven(channel=CHANNEL, reference=yes.id),
-            terms_hash=shown.confirmation.terms_hash,
-            replaces=shown.confirmation.replaces,
-        )
+        request = accepted_by(connection, yes)
+        if isinstance(request, str):
+            return consent.cannot_renew(request), None
         # Every role that may ask may also renew, and the job was accepted for this customer.
         sender = Actor(yes.submitted_by, frozenset({Role.CUSTOMER}), yes.customer_id)
         try:
