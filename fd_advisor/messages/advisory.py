@@ -52,29 +52,47 @@ class VersionsPinned(Message):
 
 
 class ReadQuestion(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     by_model: Reading | None = None
 
 
 class QuestionRead(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     reading: Reading
     agrees: bool | None = None
     """Set when the message is a plain yes or no to the terms that were just stated."""
 
 
 class ActOnReply(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     reading: Reading
     agrees: bool
 
 
 class PlanOptions(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     reading: Reading
 
 
 class OptionsPlanned(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     outcome: Brief | Clarification
 
 
 class LookUpRates(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     case: Case
     plan: Plan
     horizon: date
@@ -85,6 +103,9 @@ class RatesFound(Message):
 
 
 class CheckEligibility(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     case: Case
 
 
@@ -93,6 +114,9 @@ class EligibilityChecked(Message):
 
 
 class FetchClauses(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     case: Case
 
 
@@ -101,6 +125,9 @@ class ClausesFetched(Message):
 
 
 class SearchPolicies(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     question: Question
     wording: str
 
@@ -110,6 +137,9 @@ class PoliciesSearched(Message):
 
 
 class CalculateTax(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     brief: Brief
     rates: tuple[OptionRates, ...]
     eligibility: Eligibility
@@ -150,11 +180,17 @@ class CheckCitations(Step):
 
 
 class AnswerChecked(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     answer: Answer
 
 
 class FinishJob(Step):
     """Carries no answer: only the one that the check recorded can be delivered."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
 
     so_far: Earlier
 
@@ -164,5 +200,8 @@ class QuestionBack(Message):
 
 
 class AskCustomer(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     so_far: Earlier
     clarification: Clarification

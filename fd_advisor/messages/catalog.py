@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from typing import ClassVar, Literal
 
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.advice.sources.policy import Policy
 from fd_advisor.deposits.rate_card import RateCard
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.tax.rules import RuleBook
 from fd_advisor.values import Line, Money, Percent, Value
 
@@ -17,6 +17,9 @@ ChangeState = Literal["proposed", "published", "discarded"]
 
 
 class StoredBank(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     bank: Bank
 
 
@@ -29,6 +32,9 @@ class StoredPolicy(Message):
 
 
 class StoredRules(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     rules: RuleBook
 
 
@@ -84,11 +90,17 @@ class BookingOnCard(Value):
 
 
 class ChangeSummary(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     items: tuple[ChangeItem, ...]
     contradicts: tuple[BookingOnCard, ...] = ()
 
 
 class Change(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     id: str | None
     """None for a preview, and where nothing would change."""
     state: ChangeState | Literal["previewed", "unchanged"]
@@ -110,6 +122,9 @@ class AdviceGiven(Value):
 
 
 class Withdrawal(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     card: DocumentVersion
     advice: tuple[AdviceGiven, ...]
     """Every answer that used the card."""

@@ -1,11 +1,11 @@
 """What is sent to load customers and deposits, and what came of it."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, StringConstraints
 
 from fd_advisor.deposits.customer import Customer, Deposit, TaxYearLabel
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.values import Line, Value
 
 DateOrder = Literal["day-first", "month-first"]
@@ -38,6 +38,9 @@ class FileChoices(Value):
 class CustomerRecord(Message):
     """A field or a deposit that is left out stays as it is on record."""
 
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     customer: Customer
     deposits: tuple[Deposit, ...] = ()
 
@@ -50,6 +53,9 @@ class Counts(Value):
 
 class Imported(Message):
     """The audit's entry. It holds nothing from inside the file."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
 
     id: str | None
     """The audit's case. A preview has none."""

@@ -1,11 +1,11 @@
 """What is committed with the record, to be delivered afterwards."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field, JsonValue, StringConstraints
 
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.messages.renewals import DecideSignal
 from fd_advisor.values import Value
 
@@ -15,6 +15,9 @@ DeliveryState = Literal["pending", "delivered", "failed"]
 
 class Errand(Message):
     """Something for the dispatcher to tell Temporal."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
 
     workflow: Literal["renewal", "delivery", "chat"]
     subject_id: str

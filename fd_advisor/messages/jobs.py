@@ -1,12 +1,12 @@
 """A job's request, its phases and its failure; and the mailbox that runs jobs in order."""
 
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import StringConstraints, model_validator
 
 from fd_advisor.advice.question import LONGEST_MESSAGE, Earlier, Question
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.messages.renewals import ConsentGiven
 from fd_advisor.values import Identifier, Value
 
@@ -25,6 +25,9 @@ class Phase(StrEnum):
 
 
 class JobRequest(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     message: Annotated[str, StringConstraints(max_length=LONGEST_MESSAGE)] | None = None
     question: Question | None = None
     customer_id: Identifier | None = None
@@ -73,6 +76,9 @@ class JobSettled(Message):
 
 
 class ConversationSoFar(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     earlier: Earlier
 
 

@@ -23,6 +23,9 @@ class Turn(Step):
 
 
 class ModelRead(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     reading: Reading | None
     failure: str | None = None
     """Our own word for why there is no reading."""

@@ -1,8 +1,8 @@
 """Where the record and Temporal disagree."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 
 DifferenceKind = Literal[
     "job_without_workflow",
@@ -27,6 +27,9 @@ DifferenceKind = Literal[
 
 
 class Difference(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     kind: DifferenceKind
     subject_id: str
     """A job, renewal, delivery, chat or workflow, by an id that says nothing about anyone."""

@@ -1,11 +1,11 @@
 """Requests about renewals, and what the Renewal workflow's steps take and return."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import StringConstraints
 
-from fd_advisor.messages.message import Message
+from fd_advisor.messages.message import Message, version
 from fd_advisor.renewals.lifecycle import Task
 from fd_advisor.renewals.renewal import Renewal, State, Verdict
 from fd_advisor.renewals.terms import RenewalTerms
@@ -49,6 +49,9 @@ class DecisionRequest(Message):
 
 
 class DecideSignal(DecisionRequest):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     approver: Line
     proof: str | None = None
     """From `approvals sign`. It shows that the approver made this decision, and soon expires."""
@@ -70,11 +73,17 @@ class BookingReport(Message):
 
 
 class OfferedTerms(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     terms: RenewalTerms
     terms_hash: str
 
 
 class StoredRenewal(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
     renewal: Renewal
 
 
@@ -98,6 +107,9 @@ class Refusal(Message):
 
 class Progress(Message):
     """Holds no personal data, since the workflow shows it in the Temporal UI."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
 
     state: State
     terms_hash: str

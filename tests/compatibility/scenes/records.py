@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from fd_advisor.adapters.store import uploads
+from fd_advisor.adapters.store import people, uploads
 from fd_advisor.deposits.customer import Customer
 from fd_advisor.messages.access import Role
 from fd_advisor.messages.customer_imports import CustomerRecord
@@ -55,6 +55,7 @@ def _console(services):
     )
     with record.database.writing() as connection:
         uploads.keep(connection, upload, now)
+        people.add_aliases(connection, "Demo Admin", ["00u-demo"])
 
 
 def _waiting_work(services):
