@@ -21,7 +21,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from babel.numbers import format_decimal
-from openpyxl import Workbook  # type: ignore[import-untyped]
+from openpyxl import Workbook
 from pydantic import SecretStr
 
 from fd_advisor.adapters.store.database import sqlite_url

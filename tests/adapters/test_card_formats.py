@@ -8,12 +8,14 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
+from openpyxl.styles import Font
 
 from fd_advisor.adapters.cards.reader import read_card
 from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.tables.limits import FileTooLarge
 from fd_advisor.errors import InvalidInput
+from tests.support.card_reading import said
 
 ROWS = [
     ["Heron Bank deposits below Rs 3 crore, w.e.f. 17 March 2031"],
@@ -103,6 +105,51 @@ def test_a_card_saved_another_way_reads_the_same(content):
 def test_a_hidden_sheet_is_read_only_by_name():
     reading = read_card(FORMS["among other sheets"], "card", CardChoices(sheet="draft"))
     assert {slab.general for slab in reading.card.slabs} == {9}
+
+
+def read_changed(change):
+    book = load_workbook(io.BytesIO(FORMS["number cells"]))
+    change(book["Rates"])
+    book.save(content := io.BytesIO())
+    return read_card(content.getvalue(), "card")
+
+
+def hide_row_6(sheet):
+    sheet.row_dimensions[6].hidden = True
+
+
+def strike_row_6(sheet):
+    for cell in sheet[6]:
+        cell.font = Font(strike=True)
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        (hide_row_6, "Hidden rows of sheet Rates are not read: 6."),
+        (strike_row_6, "Struck-out text of sheet Rates is not read: A6, B6, C6."),
+    ],
+)
+def test_a_withdrawn_row_is_not_a_live_rate(change, warning):
+    reading = read_changed(change)
+    assert [slab.general for slab in reading.card.slabs] == [Decimal("5.25"), 7]
+    assert (said(reading), reading.errors) == (warning, ())
+
+
+def test_a_hidden_column_is_not_read():
+    reading = read_changed(lambda sheet: sheet.column_dimensions.group("C", hidden=True))
+    assert [slab.senior for slab in reading.card.slabs] == [None] * 3
+    assert said(reading) == "Hidden columns of sheet Rates are not read: C."
+    with pytest.raises(InvalidInput) as refused:
+        read_changed(lambda sheet: sheet.column_dimensions.group("B", hidden=True))
+    assert "Hidden columns of sheet Rates are not read: B." in refused.value.problems
+
+
+def test_senior_rates_that_were_never_calculated_are_refused():
+    rows = ROWS[:3] + [[*row[:2], f"=B{n}+0.5"] for n, row in enumerate(ROWS[3:], 4)]
+    with pytest.raises(InvalidInput, match="formulas with no saved value") as refused:
+        read_card(workbook({"Rates": rows}), "card")
+    assert list(refused.value.problems) == [f"Sheet Rates, cell C{n}" for n in (4, 5, 6)]
 
 
 @pytest.mark.parametrize("written", ["1095.0", "1,095", "1 095", "1.095"])

@@ -6,6 +6,8 @@ import pytest
 from openpyxl import Workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.styles import Font
+from openpyxl.utils.datetime import MAC_EPOCH
 
 from fd_advisor.adapters.tables.limits import (
     LARGEST_FILE,
@@ -14,11 +16,12 @@ from fd_advisor.adapters.tables.limits import (
     UnreadableFile,
     read_file,
 )
-from fd_advisor.adapters.tables.reader import read_tables
+from fd_advisor.adapters.tables.reader import read_tables, stream_tables
 from fd_advisor.adapters.tables.table import Row, column_index, column_letter
 from fd_advisor.adapters.tables.text import NotText, decode_text
 
 SHEET = "xl/worksheets/sheet1.xml"
+XMLNS = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 
 
 def cells(content, **limits):
@@ -38,6 +41,10 @@ def workbook_of(*rows):
     return workbook
 
 
+def sheet_of(rows):
+    return f"<worksheet {XMLNS}><sheetData>{rows}</sheetData></worksheet>".encode()
+
+
 def edited(content, part, change):
     with zipfile.ZipFile(io.BytesIO(content)) as source:
         parts = {name: source.read(name) for name in source.namelist()}
@@ -53,6 +60,16 @@ def edited(content, part, change):
 )
 def test_text_reads_the_same_in_any_encoding(encoding):
     assert decode_text("7 – 14 days\r\n£5\r".encode(encoding)) == "7 – 14 days\n£5\n"
+
+
+def test_a_rupee_sign_in_short_utf8_text_stays_one():
+    text = "Tenure,Minimum,Rate\n1 year,₹5000,6.50\n"
+    assert decode_text(text.encode()) == text
+
+
+def test_one_stray_byte_does_not_garble_utf8_text():
+    with pytest.raises(NotText, match="Line 2 is not UTF-8"):
+        decode_text("7 – 14 days,₹5000\n".encode() + b"1\xa0year,6.5\n")
 
 
 @pytest.mark.parametrize(
@@ -127,12 +144,67 @@ def test_a_raised_footnote_mark_does_not_join_a_figure(text, raised, shown):
     rich = CellRichText(text, TextBlock(InlineFont(vertAlign="superscript"), raised))
     inline = saved(workbook_of([rich, "2"]))
     runs = f'<r><t>{text}</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>{raised}</t></r>'
-    strings = f"<sst><si>{runs}<rPh><t>guide</t></rPh></si><si><t>2</t></si></sst>".encode()
-    sheet = b'<worksheet><row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row></worksheet>'
+    guide = '<rPh sb="0" eb="1"><t>guide</t></rPh>'
+    strings = f"<sst {XMLNS}><si>{runs}{guide}</si><si><t>2</t></si></sst>".encode()
+    sheet = sheet_of('<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>')
     shared = edited(
         edited(inline, "xl/sharedStrings.xml", lambda _: strings), SHEET, lambda _: sheet
     )
     assert cells(inline) == cells(shared) == [[shown, "2"]]
+
+
+def test_dates_count_from_1904_where_the_workbook_says_so():
+    workbook = workbook_of([date(2031, 3, 17)])
+    workbook.epoch = MAC_EPOCH
+    assert cells(saved(workbook)) == [["2031-03-17"]]
+
+
+def test_what_is_hidden_or_struck_out_is_left_out_by_name():
+    revised = CellRichText(TextBlock(InlineFont(strike=True), "6.9"), "7.0")
+    workbook = workbook_of(["Title"], *[["a", "b", "c", "d"]] * 3, [revised, None, None, 6.5])
+    sheet = workbook.active
+    sheet.merge_cells("A1:D1")
+    sheet.row_dimensions[2].hidden, sheet.row_dimensions[3].height = True, 99
+    sheet.column_dimensions.group("B", "C", hidden=True)
+    sheet["D5"].font, sheet["D4"].font = Font(strike=True), Font(strike=False)
+    content = edited(saved(workbook), SHEET, lambda xml: xml.replace(b'ht="99"', b'ht="0"'))
+    (table,) = read_tables(content, "file")
+    assert table.rows == (
+        Row(1, ("Title", "", "", "Title")),
+        Row(4, ("a", "", "", "d")),
+        Row(5, ("7.0",)),
+    )
+    assert table.left_out == (
+        "Hidden rows of sheet Sheet are not read: 2, 3.",
+        "Hidden columns of sheet Sheet are not read: B, C.",
+        "Struck-out text of sheet Sheet is not read: A5, D5.",
+    )
+
+
+def as_strict(xml):
+    usual, strict = b"schemas.openxmlformats.org/%s/2006/", b"purl.oclc.org/ooxml/%s/"
+    for kind in (b"spreadsheetml", b"officeDocument"):
+        xml = xml.replace(usual % kind, strict % kind)
+    return xml
+
+
+@pytest.mark.parametrize(
+    ("parts", "change"),
+    [
+        pytest.param((SHEET, "xl/workbook.xml", "xl/styles.xml"), as_strict, id="strict"),
+        pytest.param(
+            ("xl/styles.xml",),
+            lambda xml: xml.replace(b"<fills", b"<fills><fill/></fills><fills"),
+            id="empty fill",
+        ),
+        pytest.param((SHEET,), lambda xml: xml.replace(b"A1:B1", b"A1:A1"), id="wrong size"),
+    ],
+)
+def test_a_workbook_from_another_program_reads_the_same(parts, change):
+    content = saved(workbook_of(["a", date(2031, 3, 17)]))
+    for part in parts:
+        content = edited(content, part, change)
+    assert cells(content) == [["a", "2031-03-17"]]
 
 
 def test_a_failed_formula_is_not_an_empty_cell():
@@ -164,6 +236,26 @@ def test_merged_cells_sheets_and_row_numbers():
 def test_a_costly_workbook_is_refused_before_it_is_loaded(part, change):
     with pytest.raises(FileTooLarge):
         cells(edited(saved(workbook_of([1])), part, change), most_cells=1000)
+
+
+@pytest.mark.parametrize("part", [SHEET, "xl/workbook.xml", "xl/styles.xml", "[Content_Types].xml"])
+def test_a_workbook_that_declares_entities_is_refused(part):
+    doctype = b"<!--" + b" " * 600_000 + b'--><!DOCTYPE x [<!ENTITY e "e">]>'
+    content = edited(saved(workbook_of([1])), part, lambda xml: doctype + xml.split(b"?>")[-1])
+    with pytest.raises(UnreadableFile, match="damaged workbook"):
+        cells(content)
+
+
+def test_a_streamed_sheet_is_limited_by_what_is_held_at_once(monkeypatch):
+    def count(rows):
+        content = edited(saved(Workbook()), SHEET, lambda _: sheet_of(rows))
+        return sum(len(list(each.rows)) for each in stream_tables(content, "file", min))
+
+    monkeypatch.setattr("fd_advisor.adapters.tables.workbook._MOST_ELEMENTS_HELD", 5000)
+    ten_cells = "<c><v>1</v></c>" * 10
+    assert count(f"<row>{ten_cells}</row>" * 1000) == 1000
+    with pytest.raises(FileTooLarge, match="too many cells"):
+        count(f"<row>{ten_cells * 1000}</row>")
 
 
 def test_a_damaged_workbook_is_refused():

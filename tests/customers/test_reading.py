@@ -6,6 +6,8 @@ from decimal import Decimal
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils.datetime import MAC_EPOCH
 
 from fd_advisor.adapters.customer_files.reader import read_export
 from fd_advisor.adapters.customer_files.statement import ImportRefused
@@ -250,11 +252,40 @@ def test_workbook_cells_read_as_they_are_shown():
     ("cells", "cause"),
     [
         ({"deposit_id": 1234567890123456}, "altered by a spreadsheet"),
-        ({"proceeds": "=E2*2"}, "spreadsheet's error"),
+        ({"proceeds": "#REF!"}, "spreadsheet's error"),
+        ({"proceeds": "=E2*2"}, "formula with no saved value"),
     ],
 )
 def test_a_value_that_the_workbook_lost_is_refused(cells, cause):
     assert cause in refusal(saved(workbook_of(ROW, (ROW | cells).values())))
+
+
+def test_a_serial_date_counts_from_the_workbooks_own_epoch():
+    workbook = workbook_of(ROW, (ROW | {"booked_on": 44300}).values())
+    assert stated(saved(workbook))["booked_on"] == date(2021, 4, 14)
+    workbook.epoch = MAC_EPOCH
+    assert stated(saved(workbook))["booked_on"] == date(2025, 4, 15)
+
+
+def test_a_hidden_row_or_a_struck_cell_is_refused_by_name():
+    workbook = workbook_of(("CIF", "Name"), ("T-1", "A"), ("T-2", "B"), ("T-3", "C"))
+    workbook.active.row_dimensions[3].hidden = True
+    workbook.active["B4"].font = Font(strike=True)
+    assert refusal(saved(workbook)).splitlines()[1:] == [
+        "Row 3: It is hidden or filtered out. Show it to load it, or delete it.",
+        'Row 4: Name "C" is struck out. Delete it, or remove the line through it.',
+    ]
+    workbook.active.row_dimensions[1].hidden = True
+    assert "Row 1: The header is hidden" in refusal(saved(workbook))
+
+
+def test_a_hidden_column_is_read_only_when_chosen():
+    workbook = workbook_of(("CIF", "Name", "Deceased"), ("T-1", "A", "Y"))
+    workbook.active.column_dimensions["C"].hidden = True
+    content = saved(workbook)
+    assert '"Deceased" (column C) is hidden' in refusal(content)
+    assert stated(content, column=("Deceased=deceased",))["deceased"] is True
+    assert stated(content, column=("Deceased=ignore",)) == {"id": "T-1", "name": "A"}
 
 
 def test_dates_that_a_spreadsheet_half_converted_are_refused():

@@ -55,6 +55,7 @@ def announces_date(text: str) -> bool:
 
 
 def _readings(text: str) -> tuple[date, ...]:
+    # dateutil picks one order in silence, and with dayfirst reads 2031-04-01 as 4 January.
     numbers = [int(digits) for digits in re.findall("[0-9]+", text)]
     if named := re.search("|".join(_MONTHS), text):
         day, year = numbers[::-1] if numbers[0] > 1000 else numbers

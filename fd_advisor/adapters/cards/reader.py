@@ -15,9 +15,9 @@ from fd_advisor.adapters.cards.row_labels import RowLabel, read_row_labels, tenu
 from fd_advisor.adapters.cards.selection import Selection
 from fd_advisor.adapters.cards.series import Series, read_series, titles_of
 from fd_advisor.adapters.cards.slabs import build_slabs
-from fd_advisor.adapters.tables.limits import FileTooLarge
+from fd_advisor.adapters.tables.limits import FileTooLarge, UnreadableFile
 from fd_advisor.adapters.tables.reader import read_tables
-from fd_advisor.adapters.tables.table import Table
+from fd_advisor.adapters.tables.table import UNCALCULATED, Table, column_letter
 from fd_advisor.deposits.card_checks import Problem, check_card
 from fd_advisor.deposits.rate_card import RateCard
 
@@ -27,18 +27,22 @@ _MOST_TEXT = 500_000
 _MOST_RATES = 3_000
 _MOST_COLUMNS = 200
 _MOST_BANDS = 60
+_MOST_NAMED = 10
 _NO_CHOICES = CardChoices()
 
 
 def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> CardReading:
     tables = read_tables(content, name, most_cells=_MOST_CELLS)
-    selection = Selection(_candidates(_on_sheet(tables, choices.sheet), name, choices), choices)
+    wanted = _on_sheet(tables, choices.sheet)
+    _refuse_uncalculated(wanted, name, choices)
+    selection = Selection(_candidates(wanted, name, choices), choices)
     selection.by_headings()
     read = _read_columns(selection.chosen, choices)
     selection.by_rivalry(read)
     chosen = selection.chosen
 
     found = Offers(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
+    found.problems += map(Problem.warning, _left_out(wanted))
     for series in chosen:
         found.offers += read[series].offers
         found.withheld += read[series].withheld
@@ -54,7 +58,7 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
         advice = "" if errors else " Senior rates need the general ones in the same file."
         raise NoRateTable(
             f"{name} has no general rate that can be read.{advice}",
-            problems=list(dict.fromkeys(errors)),
+            problems=[*dict.fromkeys(errors), *_left_out(wanted)],
         )
     effective_from = _effective_from(chosen, found.problems)
     currency = _currency(chosen, found.problems)
@@ -79,6 +83,25 @@ def _on_sheet(tables: tuple[Table, ...], sheet: str | None) -> list[Table]:
     )
 
 
+def _left_out(tables: list[Table]) -> list[str]:
+    return [sentence for table in tables for sentence in table.left_out]
+
+
+def _refuse_uncalculated(tables: list[Table], name: str, choices: CardChoices) -> None:
+    cells = [
+        f"Sheet {table.sheet}, cell {column_letter(column)}{row.number}"
+        for table in tables
+        for row in table.rows
+        for column, text in enumerate(row.cells)
+        if text == UNCALCULATED and row.number not in choices.skip_rows
+    ]
+    if cells:
+        raise UnreadableFile(
+            f"{name} has formulas with no saved value. Open it in a spreadsheet and save it.",
+            problems=cells[:_MOST_NAMED],
+        )
+
+
 def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Series]:
     lines = [line for table in tables for line in table.above + table.below]
     lines += [cell for table in tables for row in table.rows for cell in set(row.cells)]
@@ -95,7 +118,8 @@ def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Se
     if not candidates:
         raise NoRateTable(
             f"{name} has no table of tenures and rates, with a heading such as "
-            '"Tenure,Rate" over rows such as "1 year to less than 2 years,6.50".'
+            '"Tenure,Rate" over rows such as "1 year to less than 2 years,6.50".',
+            problems=_left_out(tables),
         )
     return candidates
 

@@ -147,8 +147,8 @@ def product_reader(bank: Bank) -> Callable[[str], str]:
 
 
 class CellReaders:
-    def __init__(self, choices: FileChoices, bank: Bank, today: date) -> None:
-        self._choices, self._today = choices, today
+    def __init__(self, choices: FileChoices, bank: Bank, today: date, epoch: date) -> None:
+        self._choices, self._today, self._epoch = choices, today, epoch
         self.dates: dict[Heading, Dates] = {}
         amount = Numbers(choices.decimal).amount
         repeated = lru_cache(maxsize=4096, typed=True)
@@ -196,4 +196,5 @@ class CellReaders:
             return self._readers[heading.column]
         order = self._choices.dates or heading.date_order
         of_birth = heading.column == "birth_date"
-        return self.dates.setdefault(heading, Dates(order, self._today, of_birth=of_birth))
+        dates = Dates(order, self._today, self._epoch, of_birth=of_birth)
+        return self.dates.setdefault(heading, dates)

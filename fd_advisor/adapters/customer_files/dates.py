@@ -1,11 +1,14 @@
-"""Dates as exports write them."""
+"""Dates as exports write them.
 
-import calendar
+dateutil is not used: told that the day comes first, it reads 2025-04-01 as 4 January and accepts
+04/15/2025, and it fills in a missing day or year from today.
+"""
+
 import re
 from datetime import date, timedelta
 
 from fd_advisor.adapters.customer_files.statement import BadValue
-from fd_advisor.adapters.tables.table import EXCEL_EPOCH, StoredDate
+from fd_advisor.adapters.tables.table import StoredDate
 from fd_advisor.messages.customer_imports import DateOrder
 
 OLDEST_AGE = 120
@@ -30,7 +33,10 @@ _NOT_A_DATE = "is not a date. Write it like 31/12/2026, 31-Dec-2026 or 2026-12-3
 class Dates:
     """Reads one column."""
 
-    def __init__(self, order: DateOrder | None, today: date, *, of_birth: bool = False) -> None:
+    def __init__(
+        self, order: DateOrder | None, today: date, epoch: date, *, of_birth: bool = False
+    ) -> None:
+        self._epoch = epoch
         self._order, self._today, self._of_birth = order or "day-first", today, of_birth
         self.order_is_assumed = order is None
         self._known: dict[str, date] = {}
@@ -57,11 +63,11 @@ class Dates:
 
     def _read(self, text: str) -> date:
         if re.fullmatch(r"[1-9][0-9]{4}(\.[0-9]+)?", text):
-            return EXCEL_EPOCH + timedelta(int(text[:5]))
+            return self._epoch + timedelta(int(text[:5]))
         if re.fullmatch(r"[0-9]{8}", text):
             # No month is 19 or 20, so the year's place is certain.
-            cuts = (2, 4) if text[4:6] in ("19", "20") else (4, 6)
-            text = f"{text[: cuts[0]]}-{text[cuts[0] : cuts[1]]}-{text[cuts[1] :]}"
+            middle = 2 if text[4:6] in ("19", "20") else 4
+            text = f"{text[:middle]}-{text[middle : middle + 2]}-{text[middle + 2 :]}"
         text = _ORDINAL.sub("", _WEEKDAY.sub("", text))
         parts = re.findall(r"[0-9]{1,9}|[a-z]+|[^-–/.,'’ ]", text)
         numbers = [part for part in parts if part.isascii() and part.isdigit()]
@@ -109,6 +115,7 @@ def _without_time(text: str) -> str:
 
 
 def _real(year: int, month: int, day: int) -> date:
-    if not (year and 1 <= month <= 12 and 1 <= day <= calendar.monthrange(year, month)[1]):
-        raise BadValue("is not a day in the calendar.")
-    return date(year, month, day)
+    try:
+        return date(year, month, day)
+    except ValueError:
+        raise BadValue("is not a day in the calendar.") from None

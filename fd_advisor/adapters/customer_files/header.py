@@ -10,7 +10,7 @@ from fd_advisor.adapters.customer_files.columns import COLUMNS
 from fd_advisor.adapters.customer_files.numbers import currency_of
 from fd_advisor.adapters.customer_files.statement import Findings, ImportRefused, quoted
 from fd_advisor.adapters.customer_files.words import squeezed
-from fd_advisor.adapters.tables.table import Row, column_letter
+from fd_advisor.adapters.tables.table import Row, StruckText, column_letter
 from fd_advisor.messages.customer_imports import DateOrder
 
 IGNORE = "ignore"
@@ -145,8 +145,20 @@ def _heading(index: int, text: str, chosen: dict[str, str]) -> Heading | None:
 
 def check_header(header: Header, chosen: dict[str, str], problems: Findings) -> None:
     number = header.row.number
+    if header.row.hidden:
+        problems.add(number, "hidden", "The header is hidden. Show it to use it, or delete it.")
     first: dict[str, Heading] = {}
     for heading in header.headings:
+        is_hidden = heading.position in header.row.hidden_columns
+        is_struck = isinstance(heading.text, StruckText)
+        if (is_hidden or is_struck) and squeezed(heading.text) not in chosen:
+            problems.add(
+                number,
+                "hidden",
+                f"{quoted(heading.text)} (column {column_letter(heading.position)}) is "
+                f"{'hidden' if is_hidden else 'struck out'}. Use the option "
+                f"column=HEADER={heading.column} to read it, or column=HEADER={IGNORE}.",
+            )
         other = first.setdefault(heading.column, heading)
         if other is not heading and heading.column not in ("joint_holders", "declared_years"):
             problems.add(

@@ -54,7 +54,7 @@ def read_export(
     chosen = chosen_columns(choices.column)
     loaded: str | None = None
     sheets = []
-    for rows, sheet, hidden in stream_tables(content, name, on_progress):
+    for rows, sheet, hidden, epoch in stream_tables(content, name, on_progress):
         sheets.append(sheet)
         wanted = sheet.casefold() == choices.sheet.casefold() if choices.sheet else not hidden
         header = find_header(rows, chosen) if wanted else None
@@ -68,7 +68,8 @@ def read_export(
             loaded = sheet
             check_header(header, chosen, statement.problems)
             statement.problems.refuse_if_any()
-            _Table(statement, header, choices, CellReaders(choices, bank, today)).read(rows, name)
+            readers = CellReaders(choices, bank, today, epoch)
+            _Table(statement, header, choices, readers).read(rows, name)
         elif sheet and not choices.sheet:
             why = "it is hidden" if hidden else "it has no customer id column"
             statement.warnings.add(f"Sheet {quoted(sheet)}", "sheet", f"Not loaded, since {why}.")
@@ -112,7 +113,13 @@ class _Table:
         for count, row in enumerate(rows, 1):
             if count > MOST_ROWS:
                 raise FileTooLarge(f"{name} has more than {MOST_ROWS:,} rows. Load it in parts.")
-            if not self._is_furniture(row) and self._fits_header(row):
+            if self._is_furniture(row):
+                continue
+            if row.hidden:
+                # Leaving it out is no safer: a complete export would mark its deposit as missing.
+                message = "It is hidden or filtered out. Show it to load it, or delete it."
+                self._problems.add(row.number, "hidden", message)
+            elif self._fits_header(row):
                 self._add(row)
         self._report_columns()
         self._report_dates()

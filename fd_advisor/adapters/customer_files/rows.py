@@ -14,7 +14,7 @@ from fd_advisor.adapters.customer_files.statement import (
     quoted,
 )
 from fd_advisor.adapters.customer_files.words import squeezed
-from fd_advisor.adapters.tables.table import Row
+from fd_advisor.adapters.tables.table import UNCALCULATED, Row, StruckText
 from fd_advisor.values import ZERO
 
 
@@ -46,6 +46,8 @@ _CLEARED: dict[str, tuple[str, object]] = {
     "frozen": ("frozen", False),
 }
 _SPREADSHEET_ERROR = re.compile(r"#(?:[A-Z/0_]+[!?]?|#+)")
+_NOT_A_VALUE = "is a spreadsheet's error. Put the value in its place."
+_NO_SAVED_VALUE = "is a formula with no saved value. Open the file in a spreadsheet and save it."
 # A core fills these in even for a customer who has no deposit.
 _NOT_OF_A_DEPOSIT_ALONE = ("branch", "currency", "mandate", "payout_account", "nominee")
 
@@ -134,9 +136,11 @@ class RowReader:
         cells, problems_before = row.cells, self._problems.count
         for heading, read, codes in sources:
             text = cells[heading.position] if heading.position < len(cells) else ""
-            if codes and text:
-                text = codes.get(squeezed(text), text)
             try:
+                if isinstance(text, StruckText):
+                    raise BadValue("is struck out. Delete it, or remove the line through it.")
+                if codes and text:
+                    text = codes.get(squeezed(text), text)
                 if text in BLANKS:
                     if heading.column in _REQUIRED:
                         raise BadValue("is empty, and this row needs it.")
@@ -144,7 +148,7 @@ class RowReader:
                         continue
                     value = _CLEARED[heading.column][1]
                 elif text[0] == "#" and _SPREADSHEET_ERROR.fullmatch(text):
-                    raise BadValue("is a spreadsheet's error. Put the value in its place.")
+                    raise BadValue(_NO_SAVED_VALUE if text == UNCALCULATED else _NOT_A_VALUE)
                 else:
                     value = read(text)
             except BadValue as error:

@@ -1,4 +1,7 @@
-"""A bounded look through a PDF's compressed streams, which its parser would unpack blindly."""
+"""Checks a PDF's compressed streams before it is parsed.
+
+pdfminer unpacks a stream of any size. Both it and PDFium read a damaged one as an empty page.
+"""
 
 import re
 import zlib

@@ -78,15 +78,16 @@ def _split_dialect(text: str) -> tuple[str, str]:
 
 
 def _delimiter(sample: str) -> str:
-    """The one that cuts most rows alike. csv.Sniffer is misled by titles and decimal commas."""
-    rows, other = max((_rows_cut_alike(sample, delimiter), delimiter) for delimiter in "\t;|")
+    """The delimiter that splits most rows into the same number of cells."""
+    # csv.Sniffer gives up on a file with a title, and takes decimal commas for delimiters.
+    rows, other = max((_rows_split_alike(sample, delimiter), delimiter) for delimiter in "\t;|")
     without_decimal_commas = re.sub(r"(?<=\d),(?=\d)", ".", sample)
-    if rows == 1 and _rows_cut_alike(sample, ",") > 1:
+    if rows == 1 and _rows_split_alike(sample, ",") > 1:
         return ","
-    return other if rows and rows >= _rows_cut_alike(without_decimal_commas, ",") else ","
+    return other if rows and rows >= _rows_split_alike(without_decimal_commas, ",") else ","
 
 
-def _rows_cut_alike(sample: str, delimiter: str) -> int:
+def _rows_split_alike(sample: str, delimiter: str) -> int:
     records = _records(io.StringIO(sample), delimiter)
     widths = Counter(len(cells) for cells in records if len(cells) > 1)
     return max(widths.values(), default=0)

@@ -37,7 +37,7 @@ def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterato
 
 
 def _with_rows(found: list[Table], name: str) -> tuple[Table, ...]:
-    if tables := tuple(table for table in found if table.rows):
+    if tables := tuple(table for table in found if table.rows or table.left_out):
         return tables
     raise UnreadableFile(f"{name} is empty.")
 

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import date
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 EXCEL_DIGITS = 15
 EXCEL_EPOCH = date(1899, 12, 30)
+UNCALCULATED = "#UNCALCULATED"
+"""The text of a formula that was saved without its value."""
 
 OnProgress = Callable[[int, int], object]
 """Told how much is done, and of how much."""
@@ -30,11 +32,26 @@ class StoredDate(str):
     __slots__ = ()
 
 
+class StruckText(str):
+    """A workbook's cell that is struck out, wholly or in part."""
+
+    unstruck: str
+
+    def __new__(cls, text: str, unstruck: str = "") -> Self:
+        struck = super().__new__(cls, text)
+        struck.unstruck = unstruck
+        return struck
+
+
 class Row(NamedTuple):
+    """One row of a table, as text."""
+
     number: int
     """As a spreadsheet shows it. The rows of an HTML page are counted across its tables."""
     cells: tuple[str, ...]
     """Up to the last one with text. A merged cell's text is in every cell that it covers."""
+    hidden: bool = False
+    hidden_columns: frozenset[int] = frozenset()
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -50,6 +67,8 @@ class Table(NamedTuple):
     """On a page, the lines from the table's heading down to the table."""
     below: tuple[str, ...] = ()
     """On a page, the lines after the table, up to the next heading or table."""
+    left_out: tuple[str, ...] = ()
+    """In a workbook, sentences that name what was hidden or struck out, and so is not in `rows`."""
 
 
 class RowStream(NamedTuple):
@@ -59,6 +78,8 @@ class RowStream(NamedTuple):
     """A line of text keeps its empty last cells, so that a stray delimiter shows."""
     sheet: str = ""
     hidden: bool = False
+    epoch: date = EXCEL_EPOCH
+    """The day from which its serial dates count."""
 
 
 def tidy(text: str) -> str:

@@ -26,6 +26,8 @@ _SIGNATURES = {
     b"\x1f\x8b": "a gzip archive",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+# Accented letters, Indian scripts, dashes and ₹, all of which Windows-1252 would garble.
+_COMMON_UTF8 = re.compile(rb"(?:[\xc2\xc3]|\xe0[\xa4-\xb5]|\xe2[\x80-\x89])[\x80-\xbf]")
 _DOS_END_OF_FILE = "\x1a"
 
 
@@ -41,7 +43,10 @@ def decode_text(content: bytes) -> str:
     for encoding in _likely_encodings(content):
         try:
             text = content.decode(encoding)
-        except UnicodeDecodeError:
+        except UnicodeDecodeError as error:
+            if encoding == "utf-8" and _COMMON_UTF8.search(content):
+                line = content.count(b"\n", 0, error.start) + 1
+                raise NotText(f"Line {line} is not UTF-8, unlike the rest of the file.") from None
             continue
         text = text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE)
         text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -57,6 +62,7 @@ def decode_text(content: bytes) -> str:
 
 
 def _likely_encodings(content: bytes) -> tuple[str, ...]:
+    # charset-normalizer takes some valid UTF-8 with a ₹ in it for Windows-1252, and garbles it.
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             return (encoding,)
