@@ -22,7 +22,7 @@ from fd_advisor.values import Identifier, Line, Value, describe_errors
 
 
 class BankFileRefused(InvalidInput):
-    pass
+    """A bank file with problems, in itself or in the files that it names."""
 
 
 class _CardSource(CardChoices):
@@ -61,18 +61,20 @@ class PolicyFile:
 
 @dataclass(frozen=True)
 class BankBundle:
+    """A bank file as it was read, with its cards and policies."""
+
     bank: Bank
     cards: tuple[CardFile, ...]
     policies: tuple[PolicyFile, ...]
 
 
 def read_bank_file(path: Path) -> BankBundle:
-    """The files that it names are found from the bank file's own folder."""
+    """Reads a bank file, and the files that it names, from its own folder."""
     return read_bank(path.name, lambda name: read_file(path.parent / name))
 
 
 def read_bank(name: str, open_file: Callable[[str], bytes]) -> BankBundle:
-    """Reports the problems of all the cards and policies together."""
+    """Reads a bank file through `open_file`, and reports all its files' problems together."""
     entries = _parse(open_file(name), name)
     problems: list[str] = []
     cards, policies = [], []
@@ -119,7 +121,7 @@ def _parse(content: bytes, name: str) -> _BankFile:
 
 
 def _validate(document: dict[str, object]) -> _BankFile:
-    """People write `minimum = 1000`. Where a decimal belongs, a whole number is exact too."""
+    """Validates the file, taking a whole number such as `minimum = 1000` for a decimal."""
     try:
         return _BankFile.model_validate_json(json.dumps(document, default=str))
     except ValidationError as error:

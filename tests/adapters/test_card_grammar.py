@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fd_advisor.adapters.cards.amount_bands import currencies_in, read_band
 from fd_advisor.adapters.cards.cells import read_figure, says_no_rate
-from fd_advisor.adapters.cards.ranges import Unreadable
+from fd_advisor.adapters.cards.ranges import UnreadableLabel
 from fd_advisor.adapters.cards.tenure_labels import read_tenure
 from fd_advisor.deposits.rate_card import TenureRange, nominal_days
 from fd_advisor.deposits.tenure import Tenure
@@ -103,7 +103,7 @@ def test_the_row_above_settles_a_missing_unit():
     ],
 )
 def test_a_label_with_no_sure_reading_is_refused(label):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableLabel):
         read_tenure(label)
 
 
@@ -147,7 +147,7 @@ def test_amount_bands(text, meaning, currency):
 
 @pytest.mark.parametrize("text", ["50 to 2 crore", "Rs 5 crore", "below €1.000", "5 cr to 3 cr"])
 def test_an_unclear_band_is_refused(text):
-    with pytest.raises(Unreadable):
+    with pytest.raises(UnreadableLabel):
         read_band(text)
 
 

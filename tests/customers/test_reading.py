@@ -9,8 +9,8 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
 
+from fd_advisor.adapters.customer_files.parsed_import import ImportRefused
 from fd_advisor.adapters.customer_files.reader import read_export
-from fd_advisor.adapters.customer_files.statement import ImportRefused
 from fd_advisor.demo.loader import demo_bank
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import InvalidInput
@@ -22,16 +22,16 @@ BANK = demo_bank(TODAY).bank
 
 
 def read(content, **choices):
-    statement = read_export(content, "export", FileChoices(**choices), BANK, TODAY)
-    statement.problems.refuse_if_any()
-    return statement
+    parsed = read_export(content, "export", FileChoices(**choices), BANK, TODAY)
+    parsed.problems.refuse_if_any()
+    return parsed
 
 
 def stated(content, **choices):
     """The first customer's fields and the first deposit's."""
-    statement = read(content, **choices)
-    customer, *_ = statement.customers.values()
-    return customer.stated | next((each.stated for each in statement.deposits.values()), {})
+    parsed = read(content, **choices)
+    customer, *_ = parsed.customers.values()
+    return customer.stated | next((each.stated for each in parsed.deposits.values()), {})
 
 
 def refusal(content, **choices):
@@ -175,17 +175,17 @@ Total;;;1.50.000,50;;;;;
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_printed_report_reads_like_a_clean_file(encoding):
-    statement = read(REPORT.replace("\n", "\r\n").encode(encoding))
-    assert list(statement.customers) == ["001", "002"]
+    parsed = read(REPORT.replace("\n", "\r\n").encode(encoding))
+    assert list(parsed.customers) == ["001", "002"]
     assert [
         (row, each["customer_id"], each["principal"], each["currency"], each["booked_on"])
-        for row, each in statement.deposits.values()
+        for row, each in parsed.deposits.values()
     ] == [
         (5, "001", Decimal("100000.50"), "INR", date(2025, 4, 15)),
         (8, "001", 50000, "INR", date(2025, 5, 1)),
     ]
-    assert statement.ignored_columns == ("Teller",)
-    places = [line.partition(":")[0] for line in statement.warnings.lines()]
+    assert parsed.ignored_columns == ("Teller",)
+    places = [line.partition(":")[0] for line in parsed.warnings.lines()]
     assert places == ["Row 4", "Row 10", "Row 11"]
 
 
@@ -241,8 +241,8 @@ def test_workbook_cells_read_as_they_are_shown():
     workbook = workbook_of(ROW, (ROW | cells).values(), (ROW | {"deposit_id": "FD-2"}).values())
     workbook.active["A2"].number_format, workbook.active["F2"].number_format = "00000", "0.00%"
     workbook.active.merge_cells("A2:A3")
-    statement = read(saved(workbook))
-    first, second = (entry.stated for entry in statement.deposits.values())
+    parsed = read(saved(workbook))
+    first, second = (entry.stated for entry in parsed.deposits.values())
     assert (first["rate"], first["proceeds"]) == (Decimal("7.25"), Decimal("100.12"))
     assert first["booked_on"] == date(2025, 4, 1)
     assert first["customer_id"] == second["customer_id"] == "00101"

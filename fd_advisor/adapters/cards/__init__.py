@@ -2,12 +2,12 @@
 
 `reader` runs these steps:
 
-    layout                  a sheet's tables, each a block with its titles and notes
-    columns, series         what each column holds, and whose rates it gives
-    selection               which of those columns make the card
-    row_labels, offers      each rate, with the deposits that it is for
-    notes, edges            what footnotes and neighbouring rates change
-    slabs                   general and senior rates joined
+    layout                      a sheet's rate tables, each with its titles and notes
+    columns, rate_columns       what each column holds, and whose rates it gives
+    selection                   which of those columns make the card
+    row_labels, offered_rates   each rate, with the deposits that it is for
+    notes, slab_boundaries      what footnotes and neighbouring rates change
+    slabs                       general and senior rates joined
 
 They read wording with `cells`, `headings`, `dates`, `tenure_labels`, `amount_bands` and `ranges`.
 """

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 
 from fd_advisor.adapters.cards.cells import in_digits, plain
-from fd_advisor.adapters.cards.cuts import cut
-from fd_advisor.adapters.cards.ranges import Unreadable, phrase, read_shape, scan
+from fd_advisor.adapters.cards.range_splitting import split_range
+from fd_advisor.adapters.cards.ranges import UnreadableLabel, phrase, read_range_ends, scan
 from fd_advisor.deposits.rate_card import AmountBand
 
 _SCALES = {"cr": 7, "l": 5, "k": 3, "th": 3, "m": 6, "b": 9}
@@ -66,19 +66,19 @@ def read_band(text: str, *, scale: str = "", lone: str = "") -> AmountBand:
                 symbols = symbols[: run.start()] + "w" * len(inside) + symbols[run.end() :]
     found = [token.match for token, symbol in zip(tokens, symbols, strict=True) if symbol == "Q"]
     if not found:
-        raise Unreadable("it names no amount")
+        raise UnreadableLabel("it names no amount")
     shape = phrase(symbols)
     if shape == "Q" and re.search(r"[0-9a-z] ?\(?min(imum)?\b", text):
         lone = "minimum"
     if shape == "Q" and lone:
         shape = "GQ" if lone == "minimum" else "LQ"
-    includes_low, includes_high, note = read_shape(shape)
+    includes_low, includes_high, note = read_range_ends(shape)
     if note and includes_high is not None:
-        raise Unreadable("its upper end is unclear")
+        raise UnreadableLabel("its upper end is unclear")
     high = None if includes_high is None else _amount(found[-1], scale)
     low = None if includes_low is None else _low(found[0], found[-1], scale)
     if low is not None and high is not None and low >= high:
-        raise Unreadable("it ends before it starts")
+        raise UnreadableLabel("it ends before it starts")
     return AmountBand(
         lowest=low or None,
         highest=high,
@@ -89,11 +89,11 @@ def read_band(text: str, *, scale: str = "", lone: str = "") -> AmountBand:
 
 def narrowed(outer: AmountBand, inner: AmountBand) -> AmountBand:
     """A column's band under a title's: what they share, or else the column's own."""
-    return cut(inner, outer).inside or inner
+    return split_range(inner, outer).inside or inner
 
 
 def _signed(text: str) -> str:
-    """With one sign, ¤, for every currency, placed right before its number."""
+    """The text with one sign, ¤, for every currency, placed right before its number."""
     text = _SIGN.sub("¤", in_digits(text).replace("/-", " "))
     text = re.sub(r"¤[¤. ]*([<>=]*) ?", r" \1 ¤", text)
     return re.sub(r"¤(?![0-9]|in\b|cr|la)", " ", text)
@@ -104,20 +104,20 @@ def _amount(match: re.Match[str], scale_if_none: str) -> Decimal:
     if re.fullmatch(r"[0-9]+,[0-9]{1,2}", digits):
         digits = digits.replace(",", ".")
     elif re.fullmatch(r"[0-9]{1,3}\.[0-9]{3}", digits) and not scale:
-        raise Unreadable(f"the point in {digits} may mark thousands or decimals")
+        raise UnreadableLabel(f"the point in {digits} may mark thousands or decimals")
     power = next((power for start, power in _SCALES.items() if scale.startswith(start)), 0)
     amount = Decimal(digits.replace(",", "")) * 10**power
     if amount >= 10**15:
-        raise Unreadable("it is too large for a deposit")
+        raise UnreadableLabel("it is too large for a deposit")
     return Decimal(int(amount)) if amount % 1 == 0 else round(amount, 2)
 
 
 def _low(first: re.Match[str], last: re.Match[str], scale: str) -> Decimal:
-    """The 3 of "3 to 5 crore" is in crores. The 5,000 of "5,000 to 1 lakh" is not in lakhs."""
+    """A band's lower end. The 3 of "3 to 5 crore" is in crores, unlike "5,000 to 1 lakh"."""
     if first is not last and not first[3] and last[3] and not re.search(",[0-9]{3}", first[2]):
         shared = _amount(first, last[3]) if len(first[2]) < 7 else None
         if shared is not None and shared < _amount(last, ""):
             return shared
         if len(first[2]) < 4:
-            raise Unreadable(f"{first[2]} has no lakh or crore after it")
+            raise UnreadableLabel(f"{first[2]} has no lakh or crore after it")
     return _amount(first, scale)

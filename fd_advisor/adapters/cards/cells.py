@@ -30,7 +30,9 @@ _NUMBERS |= {word: 10 * tens for tens, word in enumerate(_TENS.split(), 2)}
 _IN_WORDS = re.compile(rf"[a-z]+ty[- ](?:{_UNITS.replace(' ', '|')})\b|[a-z]+")
 
 
-class Figure(NamedTuple):
+class RateFigure(NamedTuple):
+    """A number in a cell, with what its form says about it."""
+
     value: Decimal
     has_percent_sign: bool
     is_whole: bool
@@ -41,7 +43,7 @@ class Figure(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
-    """In lower case, without footnote marks, and with one kind of dash."""
+    """The text in lower case, without footnote marks, and with one kind of dash."""
     text = _MARKUP.sub(lambda found: _ENTITIES.get(found[0], " "), text)  # from a copied page
     text = _FOOTNOTE_MARKS.sub(" ", text.lower()).replace("_", " ")
     text = _AND_A_HALF.sub(r"\1.5", text)
@@ -63,8 +65,8 @@ def in_digits(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def read_figure(cell: str) -> Figure | None:
-    """Such as 7.25, 7,25 %, .50%, 7.05* or +50 bps. None for anything else."""
+def read_figure(cell: str) -> RateFigure | None:
+    """The figure in a cell such as 7.25, 7,25 %, .50%, 7.05* or +50 bps, or else None."""
     match = _RATE.fullmatch(plain(cell))
     if not match or cell.startswith("$"):
         return None
@@ -73,7 +75,7 @@ def read_figure(cell: str) -> Figure | None:
         value = Decimal(f"{rounded.normalize():f}")  # a float's noise, as in 7.000000000000001
     if match["unit"] == "bps":
         value = value.scaleb(-2)
-    return Figure(
+    return RateFigure(
         value=-value if match["sign"] == "-" else value,
         has_percent_sign=bool(match["unit"]),
         is_whole=match["number"].isdigit() and not match["unit"],
@@ -89,7 +91,7 @@ def read_count(cell: str) -> int | None:
 
 
 def says_no_rate(cell: str) -> bool:
-    """Such as NA or a dash. `#N/A` is a failed formula, and says nothing."""
+    """Whether a cell is NA, a dash or the like. `#N/A` is a failed formula, and says nothing."""
     return not cell.startswith("#") and bool(_NO_RATE.fullmatch(plain(cell)))
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 from fd_advisor.adapters.cards.amount_bands import mentions_amount
 from fd_advisor.adapters.cards.cells import is_blank, plain, read_count, read_figure, says_no_rate
 from fd_advisor.adapters.cards.headings import PENALTIES, read_terms
-from fd_advisor.adapters.cards.layout import RATE_WORDS, TENURE_WORDS, Block
+from fd_advisor.adapters.cards.layout import RATE_WORDS, TENURE_WORDS, RateTable
 from fd_advisor.adapters.cards.tenure_labels import mentions_tenure, try_tenure
 from fd_advisor.adapters.tables.table import Row, column_letter
 
@@ -27,6 +27,8 @@ _UNIT = re.compile(r"\b(day|month|year)s?\b")
 
 @dataclass(frozen=True)
 class Column:
+    """A column of a rate table."""
+
     index: int
     kind: Kind
     headings: tuple[str, ...]
@@ -58,15 +60,15 @@ class Column:
         return f"{self.letter} ({self.heading})" if self.headings else self.letter
 
 
-def read_columns(block: Block) -> list[Column]:
-    width = max(len(row.cells) for row in block.rows)
+def read_columns(rate_table: RateTable) -> list[Column]:
+    width = max(len(row.cells) for row in rate_table.rows)
     cells = [
-        [cell for row in block.rows if not is_blank(cell := row.cell(index))]
+        [cell for row in rate_table.rows if not is_blank(cell := row.cell(index))]
         for index in range(width)
     ]
     has_labels = any(_holds_labels(column) for column in cells)
     columns: list[Column] = []
-    for index, headings in enumerate(_headings(block.header, cells)):
+    for index, headings in enumerate(_headings(rate_table.header, cells)):
         kind = _kind(plain(" / ".join(headings)), cells[index], has_labels)
         is_first = all(column.kind in ("filler", "text") for column in columns)
         if kind == "rate" and is_first and _is_serial(headings, cells[index]):
@@ -78,7 +80,7 @@ def read_columns(block: Block) -> list[Column]:
 
 
 def _headings(header: list[Row], cells: list[list[str]]) -> list[tuple[str, ...]]:
-    """A heading merged over several columns is often saved in the first of them alone."""
+    """Each column's headings. A merged one is often saved in its first column alone."""
     stacks: list[list[str]] = []
     for index in range(len(cells)):
         own = ["" if is_blank(row.cell(index)) else row.cell(index) for row in header]
@@ -109,7 +111,7 @@ def _kind(heading: str, cells: list[str], has_labels: bool) -> Kind:
     if all(_UNIT.fullmatch(plain(cell).replace("(s)", "")) for cell in said):
         return "unit"
     if _holds_labels(cells):
-        is_other = PENALTIES in read_terms(leaf).asides or re.search("lock|notice|grace", leaf)
+        is_other = PENALTIES in read_terms(leaf).exclusions or re.search("lock|notice|grace", leaf)
         return "unused" if is_other else "tenure"
     figures = [figure for cell in said if (figure := read_figure(cell))]
     like_rates = any(read_figure(cell) and read_count(cell) is None for cell in said)

@@ -24,12 +24,14 @@ _END_DATE = re.compile(r"\b(?:till|until|up ?to|to|through|expires?|before)\W*$"
 
 
 class StatedDate(NamedTuple):
+    """A date as a card writes it, and the days that it may mean."""
+
     text: str
     readings: tuple[date, ...]
     """Day first, then month first, where the text allows both."""
 
     def is_after(self, other: "StatedDate") -> bool:
-        """However the two are read, so long as they are read alike."""
+        """Whether it is later however the two are read, so long as they are read alike."""
         if len(self.readings) == len(other.readings):
             return all(a > b for a, b in zip(self.readings, other.readings, strict=True))
         return min(self.readings) > max(other.readings)

@@ -25,7 +25,7 @@ MONTHLY = "rates for monthly payout"
 
 _FIXED = r"\b(?:fixed|term|time) deposit|\bfds?\b|\bcds?\b|certificate"
 _NON_RESIDENT = r"\b(?:nre|nro|nri)s?\b|non[- ]*resident"
-_ASIDES = {
+_EXCLUSIONS = {
     PENALTIES: r"(?<!no )(?<!no-)(?<!without )penal|forfeit|\bfees?\b|\bcharges\b",
     CHANGES: r"^\W*(?:rate )?(?:changes?|diff(?:erence)?|increase|decrease|variation)\b(?! in int)",
     OTHER_PRODUCT: r"\bloans?\b|overdraft|annuity|floating|variable|\bira\b|\bfcnr|\brfc\b",
@@ -55,70 +55,72 @@ _CALLABLE = re.compile(
 
 
 @dataclass(frozen=True)
-class Terms:
+class RateTerms:
     """Whose rates these are, and for what. None where nothing is said."""
 
     age: AgeClass | None = None
     scheme: Scheme | None = None
     amounts: AmountBand = ANY_AMOUNT
     resident: bool | None = None
-    asides: frozenset[str] = frozenset()
+    exclusions: frozenset[str] = frozenset()
     """Reasons to leave the rates out, such as YIELDS."""
     dated: StatedDate | None = None
 
-    def under(self, outer: "Terms") -> "Terms":
+    def under(self, outer: "RateTerms") -> "RateTerms":
         """These terms, with what they leave unsaid taken from a heading above."""
-        return Terms(
+        return RateTerms(
             age=self.age or outer.age,
             scheme=self.scheme or outer.scheme,
             amounts=narrowed(outer.amounts, self.amounts),
             resident=outer.resident if self.resident is None else self.resident,
-            asides=self.asides | outer.asides,
+            exclusions=self.exclusions | outer.exclusions,
             dated=self.dated or outer.dated,
         )
 
 
 @lru_cache(maxsize=1024)
-def read_terms(text: str) -> Terms:
-    """All but the amounts and the date, whose reading depends on where the text stands."""
+def read_terms(text: str) -> RateTerms:
+    """The terms in a text, but for the amounts and the date, which depend on where it stands."""
     wording = plain(text)
     affirmed = _NEGATED.sub(" ", wording)
     resident = _resident(affirmed)
-    asides = {reason for reason, words in _ASIDES.items() if re.search(words, affirmed)}
+    exclusions = {reason for reason, words in _EXCLUSIONS.items() if re.search(words, affirmed)}
     if re.search(_SAVINGS, affirmed) and not re.search(_FIXED, affirmed):
-        asides.add(OTHER_PRODUCT)
+        exclusions.add(OTHER_PRODUCT)
     if re.search(rf"{_GENERAL}|(?<!non)(?<!non[- ])individual", affirmed):
-        asides.discard(OTHER_HOLDERS)
+        exclusions.discard(OTHER_HOLDERS)
     if re.search(r"\b(?:revised|new)\b", affirmed) and "pre" not in affirmed:
-        asides.discard(OLD)
+        exclusions.discard(OLD)
     if re.search(r"\b(?:bulk|jumbo)\b", affirmed) and not re.search("retail|non-|and j", affirmed):
-        asides.add(BULK)
-    return Terms(_age(affirmed), _scheme(wording), resident=resident, asides=frozenset(asides))
+        exclusions.add(BULK)
+    return RateTerms(
+        _age(affirmed), _scheme(wording), resident=resident, exclusions=frozenset(exclusions)
+    )
 
 
-def title_asides(text: str, above: frozenset[str]) -> frozenset[str]:
-    """A title also names banks ("Hill Savings Bank") and whole pages ("Rates and charges")."""
+def title_exclusions(text: str, above: frozenset[str]) -> frozenset[str]:
+    """A title's reasons to leave its rates out. "Hill Savings Bank" gives none."""
     wording = plain(text)
-    asides = set(read_terms(text).asides) - {CHANGES}
+    exclusions = set(read_terms(text).exclusions) - {CHANGES}
     if re.search(r"\b(?:and|interest rates?)\b|[&/]", wording):
-        asides -= {YIELDS, MONTHLY}
+        exclusions -= {YIELDS, MONTHLY}
     if "penal" not in wording:
-        asides.discard(PENALTIES)
+        exclusions.discard(PENALTIES)
     if (
         re.search(r"\b(?:bank|society|trust|union|ltd|limited)\b", wording)
         and "for " not in wording
     ):
-        asides.discard(OTHER_HOLDERS)
-    products = re.search(rf"recurring|\brds?\b|{_ASIDES[OTHER_PRODUCT]}", wording)
+        exclusions.discard(OTHER_HOLDERS)
+    products = re.search(rf"recurring|\brds?\b|{_EXCLUSIONS[OTHER_PRODUCT]}", wording)
     if not products or re.search(r"(?:deposits?|savings) (?:and|&) loan", wording):
-        asides.discard(OTHER_PRODUCT)
+        exclusions.discard(OTHER_PRODUCT)
     if re.search(_FIXED, wording) and "rate" in wording:
         above -= {OTHER_PRODUCT}
-    return above | asides
+    return above | exclusions
 
 
 def band_in(text: str, *, scale: str = "", lone: str = "") -> AmountBand:
-    """Any amount, where the text names none. Raises Unreadable for one with no sure reading."""
+    """The text's amount band, or any amount. Raises UnreadableLabel where it is unclear."""
     wording = without_dates(text)
     bare = re.fullmatch(r"(?:[-<>=+.,0-9 ]|to|up|above|below|less than|and|&)+", wording)
     if mentions_amount(wording) or (bare and (scale or re.search("[0-9]{4}|,[0-9]{3}", wording))):
@@ -132,7 +134,7 @@ def speaks_of_extra(text: str) -> bool:
 
 
 def is_sentence(text: str) -> bool:
-    """A footnote or a remark, as against a title. It says nothing of whose rates follow."""
+    """Whether it is a footnote or a remark, which says nothing of whose rates follow."""
     wording = plain(text)
     is_lead_in = re.search(r"(as under|as follows|(given|as|shown) below)\W*$", wording)
     if (

@@ -21,7 +21,7 @@ RATE_WORDS = re.compile(
 _LINES_OF_TITLE = 8
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     """Text that is not part of a table. On a page it has no row, and `row` is 0."""
 
     row: int
@@ -29,43 +29,45 @@ class Line(NamedTuple):
 
 
 @dataclass(eq=False)
-class Block:
+class RateTable:
     """Rows of rates under one set of headings."""
 
     sheet: str
-    titles: list[Line]
+    titles: list[TextLine]
     header: list[Row]
-    section: list[Line] = field(default_factory=list)
+    section: list[TextLine] = field(default_factory=list)
     """Subheadings between the header and these rows."""
     rows: list[Row] = field(default_factory=list)
-    notes: list[Line] = field(default_factory=list)
-    strays: list[Row] = field(default_factory=list)
+    notes: list[TextLine] = field(default_factory=list)
+    unreadable_rows: list[Row] = field(default_factory=list)
     """Rows amid the rates that hold neither a tenure nor a rate."""
     others: list[Row] = field(default_factory=list)
     """Rows of some other table nearby, with figures but no tenures."""
     number: int = 0
 
 
-def find_blocks(table: Table, skip_rows: Sequence[int]) -> list[Block]:
-    blocks: list[Block] = []
+def find_rate_tables(table: Table, skip_rows: Sequence[int]) -> list[RateTable]:
+    rate_tables: list[RateTable] = []
     waiting = [Row(0, (line,)) for line in table.above[-_LINES_OF_TITLE:]]
     header: Row | None = None  # the latest waiting row that looks like headings
     over_tenures = False
-    for row in _upright([row for row in table.rows if row.number not in skip_rows and _texts(row)]):
-        if not _holds_rates(row, bool(blocks) and not header, over_tenures):
+    for row in _transposed(
+        [row for row in table.rows if row.number not in skip_rows and _texts(row)]
+    ):
+        if not _holds_rates(row, bool(rate_tables) and not header, over_tenures):
             waiting.append(row)
             if _is_header(row):
                 header = row
                 over_tenures |= any(TENURE_WORDS.search(plain(cell)) for cell in row.cells)
             continue
-        if waiting or not blocks:
-            _open_block(blocks, waiting, header is not None, table.sheet, _first_column(row))
-        blocks[-1].rows.append(row)
+        if waiting or not rate_tables:
+            _start_table(rate_tables, waiting, header is not None, table.sheet, _first_column(row))
+        rate_tables[-1].rows.append(row)
         waiting, header, over_tenures = [], None, False
-    if blocks:
-        _add_trailing(blocks[-1], waiting)
-        blocks[-1].notes += [Line(0, line) for line in table.below]
-    return blocks
+    if rate_tables:
+        _add_trailing(rate_tables[-1], waiting)
+        rate_tables[-1].notes += [TextLine(0, line) for line in table.below]
+    return rate_tables
 
 
 def _texts(row: Row) -> list[str]:
@@ -77,8 +79,8 @@ def _texts(row: Row) -> list[str]:
     return texts[1:] if is_prose and not row.cells[-1][:1].isdigit() else texts
 
 
-def _line(row: Row) -> Line:
-    return Line(row.number, " ".join(_texts(row)))
+def _line(row: Row) -> TextLine:
+    return TextLine(row.number, " ".join(_texts(row)))
 
 
 def _is_label(cell: str) -> bool:
@@ -116,31 +118,33 @@ def _holds_rates(row: Row, amid_rates: bool, under_tenure_heading: bool) -> bool
     return bool(figures) and amid_rates and not TENURE_WORDS.search(plain(texts[0]))
 
 
-def _open_block(
-    blocks: list[Block], waiting: list[Row], has_header: bool, sheet: str, margin: int
+def _start_table(
+    rate_tables: list[RateTable], waiting: list[Row], has_header: bool, sheet: str, margin: int
 ) -> None:
-    previous = blocks[-1] if blocks else None
+    previous = rate_tables[-1] if rate_tables else None
     if previous and not has_header:
-        previous.strays += [row for row in waiting if len(_texts(row)) > 1]
+        previous.unreadable_rows += [row for row in waiting if len(_texts(row)) > 1]
         lines = [_line(row) for row in waiting if len(_texts(row)) == 1]
         previous.notes += [line for line in lines if is_sentence(line.text)]
         if section := [line for line in lines if not is_sentence(line.text)]:
-            blocks.append(Block(sheet, previous.titles, previous.header, section))
+            rate_tables.append(RateTable(sheet, previous.titles, previous.header, section))
         return
     after_others = max((i + 1 for i, row in enumerate(waiting) if _has_rate(row)), default=0)
     others = [row for row in waiting if _has_rate(row)]
     above, header, section = _split_header(waiting[after_others:], margin)
-    block = Block(sheet, [_line(row) for row in above], header, section, others=others)
+    rate_table = RateTable(sheet, [_line(row) for row in above], header, section, others=others)
     if previous:
         # Sentences between two tables are the first one's footnotes.
-        previous.notes += [line for line in block.titles if is_sentence(line.text)]
-        block.titles = [line for line in block.titles if not is_sentence(line.text)]
-        if not block.titles and [r.cells for r in header] == [r.cells for r in previous.header]:
-            block.titles, block.section = previous.titles, section or previous.section
-    blocks.append(block)
+        previous.notes += [line for line in rate_table.titles if is_sentence(line.text)]
+        rate_table.titles = [line for line in rate_table.titles if not is_sentence(line.text)]
+        if not rate_table.titles and [r.cells for r in header] == [
+            r.cells for r in previous.header
+        ]:
+            rate_table.titles, rate_table.section = previous.titles, section or previous.section
+    rate_tables.append(rate_table)
 
 
-def _split_header(rows: list[Row], margin: int) -> tuple[list[Row], list[Row], list[Line]]:
+def _split_header(rows: list[Row], margin: int) -> tuple[list[Row], list[Row], list[TextLine]]:
     """The titles, the stack of headings, and the subheadings under it.
 
     `margin` is the column where the rows of rates start.
@@ -171,19 +175,19 @@ def _is_part_of_header(row: Row, below: list[Row], margin: int) -> bool:
         # One cell is a title, unless it stands over only some of the rates and says whose they are.
         terms = read_terms(texts[0])
         over_some = len({cell for cell in below[0].cells[:first] if cell}) > 1
-        says_whose = terms.age or terms.scheme or terms.asides or terms.resident is False
+        says_whose = terms.age or terms.scheme or terms.exclusions or terms.resident is False
         return over_some and bool(says_whose)
     over_heading = any(lower.cell(first) not in ("", texts[0]) for lower in below)
     is_key_and_value = first <= margin and over_heading and len(row.cells) == first + 2
     return not (texts[0].endswith(":") or is_key_and_value)
 
 
-def _add_trailing(block: Block, rows: list[Row]) -> None:
-    block.others += [row for row in rows if _has_rate(row)]
-    block.notes += [_line(row) for row in rows if not _has_rate(row)]
+def _add_trailing(rate_table: RateTable, rows: list[Row]) -> None:
+    rate_table.others += [row for row in rows if _has_rate(row)]
+    rate_table.notes += [_line(row) for row in rows if not _has_rate(row)]
 
 
-def _upright(rows: list[Row]) -> Iterator[Row]:
+def _transposed(rows: list[Row]) -> Iterator[Row]:
     """Turns a table whose tenures run across the top. Its rows keep that top row's number."""
     index = 0
     while index < len(rows):

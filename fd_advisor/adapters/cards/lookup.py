@@ -29,7 +29,7 @@ class NoSeniorRate(InvalidInput):
 def find_slab(
     reading: CardReading, start: date, tenure: Tenure, scheme: Scheme, amount: Decimal | None
 ) -> Slab:
-    """With no amount, from the lowest band."""
+    """The slab for a deposit. With no amount, it is from the lowest band."""
     touching = [problem for problem in reading.problems if problem.touches(start, tenure)]
     errors = [str(problem) for problem in touching if problem.severity == "error"]
     slabs = reading.card.slabs_for(start, tenure, scheme)
@@ -77,7 +77,7 @@ def _not_offered(card: RateCard, start: date, tenure: Tenure, scheme: Scheme) ->
 
 
 def _least_amount(card: RateCard, slabs: tuple[Slab, ...]) -> Decimal | None:
-    """None where only a bulk band has the tenure. A term's own minimum balance is no such band."""
+    """The least amount for a tenure, or None where only a bulk band has it."""
     inside = (amount for _, amount in amount_steps(slabs))
     least = next(amount for amount in inside if any(slab.amounts.covers(amount) for slab in slabs))
     bands = [slab.amounts for slab in card.slabs if slab.scheme == slabs[0].scheme]

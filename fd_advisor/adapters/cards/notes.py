@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from fd_advisor.adapters.cards.amount_bands import mentions_amount
 from fd_advisor.adapters.cards.cells import in_digits, quoted
-from fd_advisor.adapters.cards.cuts import overlap
 from fd_advisor.adapters.cards.dates import without_dates
 from fd_advisor.adapters.cards.headings import (
     ANY_AMOUNT,
@@ -15,10 +14,17 @@ from fd_advisor.adapters.cards.headings import (
     read_terms,
     speaks_of_extra,
 )
-from fd_advisor.adapters.cards.layout import Line
-from fd_advisor.adapters.cards.offers import ANY_TENURE, LARGEST_UPLIFT, Offer, Offers, uplift_base
-from fd_advisor.adapters.cards.ranges import Unreadable
-from fd_advisor.adapters.cards.series import Series
+from fd_advisor.adapters.cards.layout import TextLine
+from fd_advisor.adapters.cards.offered_rates import (
+    ANY_TENURE,
+    LARGEST_UPLIFT,
+    OfferedRate,
+    OfferedRates,
+    uplift_base,
+)
+from fd_advisor.adapters.cards.range_splitting import overlap
+from fd_advisor.adapters.cards.ranges import UnreadableLabel
+from fd_advisor.adapters.cards.rate_columns import RateColumn
 from fd_advisor.adapters.cards.tenure_labels import (
     mentions_tenure,
     read_tenure,
@@ -43,14 +49,21 @@ _EXTRA = re.compile(
 )
 
 
-def read_notes(chosen: list[Series], found: Offers) -> None:
+def read_notes(chosen: list[RateColumn], found: OfferedRates) -> None:
     """Adds a simple senior uplift, and withdraws a tenure whose rate is stated only in words."""
-    uplifts: dict[AgeClass, list[tuple[Line, list[Series]]]] = {"senior": [], "super_senior": []}
+    uplifts: dict[AgeClass, list[tuple[TextLine, list[RateColumn]]]] = {
+        "senior": [],
+        "super_senior": [],
+    }
     is_unbounded = all(offer.amounts.highest is None for offer in found.offers)
-    for block in dict.fromkeys(series.block for series in chosen):
-        in_block = [series for series in chosen if series.block is block]
-        under_header = [series for series in chosen if series.block.header is block.header]
-        for line in _sentences(in_block[0]):
+    for rate_table in dict.fromkeys(rate_column.rate_table for rate_column in chosen):
+        in_table = [rate_column for rate_column in chosen if rate_column.rate_table is rate_table]
+        under_header = [
+            rate_column
+            for rate_column in chosen
+            if rate_column.rate_table.header is rate_table.header
+        ]
+        for line in _sentences(in_table[0]):
             text = _AGE.sub(" ", without_dates(in_digits(line.text)))
             figures = _figures(text)
             if is_unbounded and is_sentence(line.text) and _limits_amounts(text):
@@ -68,19 +81,19 @@ def read_notes(chosen: list[Series], found: Offers) -> None:
             _read_uplift(age, statements, found)
 
 
-def _sentences(series: Series) -> Iterator[Line]:
-    block = series.block
+def _sentences(rate_column: RateColumn) -> Iterator[TextLine]:
+    rate_table = rate_column.rate_table
     remarks = [
-        Line(row.number, row.cell(column.index))
-        for column in series.columns
+        TextLine(row.number, row.cell(column.index))
+        for column in rate_column.columns
         if column.kind == "remarks"
-        for row in block.rows
+        for row in rate_table.rows
     ]
     # On a page, the sentences above a later table are the footnotes of the one before it.
-    above = [line for line in block.titles if line.row or block.number == 1]
-    for row, text in above + block.section + block.notes + remarks:
+    above = [line for line in rate_table.titles if line.row or rate_table.number == 1]
+    for row, text in above + rate_table.section + rate_table.notes + remarks:
         for sentence in re.split(r"(?<=[a-z]{3}[.;]) (?=[A-Z*#])", text):
-            yield Line(row, sentence[:_LONGEST_NOTE])
+            yield TextLine(row, sentence[:_LONGEST_NOTE])
 
 
 def _limits_amounts(text: str) -> bool:
@@ -104,7 +117,7 @@ def _figures(text: str) -> list[Decimal]:
     ]
 
 
-def _flag_special(line: Line, text: str, figures: list[Decimal], found: Offers) -> None:
+def _flag_special(line: TextLine, text: str, figures: list[Decimal], found: OfferedRates) -> None:
     whole = try_tenure(_FIGURE.sub(" ", text))
     mentioned = [try_tenure(mention) for mention in tenures_mentioned(text)]
     is_range = re.search(r"(?:above|than|up ?to|below|over|[0-9s] ?(?:to|-)) ?[0-9]+ ?[dmy]", text)
@@ -126,7 +139,7 @@ def _flag_special(line: Line, text: str, figures: list[Decimal], found: Offers) 
         found.withheld.append(Withheld("callable", ANY_AMOUNT, tenures))
 
 
-def _is_on_card(tenures: TenureRange, figures: list[Decimal], offers: list[Offer]) -> bool:
+def _is_on_card(tenures: TenureRange, figures: list[Decimal], offers: list[OfferedRate]) -> bool:
     return any(
         overlap(offer.tenures, tenures)
         and (offer.tenures.is_special or (offer.age == "general" and offer.rate in figures))
@@ -134,7 +147,9 @@ def _is_on_card(tenures: TenureRange, figures: list[Decimal], offers: list[Offer
     )
 
 
-def _read_uplift(age: AgeClass, statements: list[tuple[Line, list[Series]]], found: Offers) -> None:
+def _read_uplift(
+    age: AgeClass, statements: list[tuple[TextLine, list[RateColumn]]], found: OfferedRates
+) -> None:
     lines = list(dict.fromkeys(line for line, _ in statements))
     readings = {_uplift(line.text, age) for line in lines}
     reading = readings.pop() if len(readings) == 1 else None
@@ -150,8 +165,12 @@ def _read_uplift(age: AgeClass, statements: list[tuple[Line, list[Series]]], fou
     rate, over, tenures, amounts = reading
     line = lines[0]
     found.offers += [
-        Offer(series, -1, line.row, line.text, tenures, amounts, "callable", age, rate, over)
-        for series in dict.fromkeys(series for _, group in statements for series in group)
+        OfferedRate(
+            rate_column, -1, line.row, line.text, tenures, amounts, "callable", age, rate, over
+        )
+        for rate_column in dict.fromkeys(
+            rate_column for _, group in statements for rate_column in group
+        )
     ]
     message = (
         f"{quoted(line.text, 200)} is read as {rate}% over the {over} rate, for "
@@ -163,7 +182,7 @@ def _read_uplift(age: AgeClass, statements: list[tuple[Line, list[Series]]], fou
 def _uplift(
     sentence: str, age: AgeClass
 ) -> tuple[Decimal, AgeClass, TenureRange, AmountBand] | None:
-    """Only a sentence with one figure and no condition beyond a range of tenures or amounts."""
+    """The uplift in a sentence with one figure and no condition but tenures or amounts."""
     text = _AGE.sub(" ", without_dates(in_digits(sentence)))
     text = re.sub(r"\(not [^()]*\bnr[eoi][^()]*\)", " ", text)
     figures, over = _figures(text), uplift_base(text, age)
@@ -180,6 +199,6 @@ def _uplift(
             is_partial = re.search(r"\b(?:select|specific|certain|special|some)", text)
             return None if is_partial else (figures[0], over, ANY_TENURE, ANY_AMOUNT)
         label = read_tenure(text)
-    except Unreadable:
+    except UnreadableLabel:
         return None
     return (figures[0], over, label.ranges[0], ANY_AMOUNT) if len(label.ranges) == 1 else None

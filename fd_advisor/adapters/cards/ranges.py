@@ -45,8 +45,8 @@ _BOTH_ENDS = re.compile(
 )
 
 
-class Unreadable(ValueError):
-    """Says why a label or a band has no sure reading."""
+class UnreadableLabel(ValueError):
+    """A tenure label or an amount band with no sure reading. Its message says why."""
 
 
 class Token(NamedTuple):
@@ -54,7 +54,7 @@ class Token(NamedTuple):
     match: re.Match[str]
 
 
-class Shape(NamedTuple):
+class RangeEnds(NamedTuple):
     """Which ends a range has, and whether it includes each. None is an open end."""
 
     includes_low: bool | None
@@ -85,18 +85,18 @@ def phrase(symbols: str) -> str:
     return before + symbols[first : last + 1] + after
 
 
-def read_shape(symbols: str) -> Shape:
+def read_range_ends(symbols: str) -> RangeEnds:
     if match := _UP_TO.fullmatch(symbols):
-        return Shape(None, "<" not in symbols)
+        return RangeEnds(None, "<" not in symbols)
     if match := _UPWARD.fullmatch(symbols):
         note = 'a closing "above" is read as "and above"' if match[2] == ">" else ""
-        return Shape(">" not in (match[1] or ""), None, note)
+        return RangeEnds(">" not in (match[1] or ""), None, note)
     match = _BOTH_ENDS.fullmatch(symbols)
     if not match or not (match["upper"] or "-" in match["join"] or "B" in match["lower"]):
-        raise Unreadable("it is not worded as a range")
+        raise UnreadableLabel("it is not worded as a range")
     upper, note = match["upper"] or "L", ""
     if upper in ">G":
         note = 'the ">" before its upper end is read as "<"'
     elif match["after"] and match["after"] != "_":
         note = 'its closing "above" is ignored, so it stops at its upper end'
-    return Shape(">" not in match["lower"], upper[-1] in "LG", note)
+    return RangeEnds(">" not in match["lower"], upper[-1] in "LG", note)

@@ -1,4 +1,4 @@
-"""A file's bytes to a rate card: tables, then columns of rates, then offers, then slabs."""
+"""Reads a rate card from a file's bytes: tables, then columns, then rates, then slabs."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,14 +6,14 @@ from itertools import groupby
 
 from fd_advisor.adapters.cards.cells import quoted
 from fd_advisor.adapters.cards.columns import Column
-from fd_advisor.adapters.cards.edges import close_tiers, settle_shared_ends
-from fd_advisor.adapters.cards.layout import Block, find_blocks
+from fd_advisor.adapters.cards.layout import RateTable, find_rate_tables
 from fd_advisor.adapters.cards.notes import read_notes
-from fd_advisor.adapters.cards.offers import Offers, read_offers
+from fd_advisor.adapters.cards.offered_rates import OfferedRates, read_offered_rates
+from fd_advisor.adapters.cards.rate_columns import RateColumn, read_rate_columns, titles_of
 from fd_advisor.adapters.cards.reading import CardChoices, CardReading, InvalidChoice, NoRateTable
 from fd_advisor.adapters.cards.row_labels import RowLabel, read_row_labels, tenure_columns
-from fd_advisor.adapters.cards.selection import Selection
-from fd_advisor.adapters.cards.series import Series, read_series, titles_of
+from fd_advisor.adapters.cards.selection import ColumnSelection
+from fd_advisor.adapters.cards.slab_boundaries import close_tiers, settle_shared_ends
 from fd_advisor.adapters.cards.slabs import build_slabs
 from fd_advisor.adapters.tables.limits import FileTooLarge, UnreadableFile
 from fd_advisor.adapters.tables.reader import read_tables
@@ -35,18 +35,18 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
     tables = read_tables(content, name, most_cells=_MOST_CELLS)
     wanted = _on_sheet(tables, choices.sheet)
     _refuse_uncalculated(wanted, name, choices)
-    selection = Selection(_candidates(wanted, name, choices), choices)
+    selection = ColumnSelection(_candidates(wanted, name, choices), choices)
     selection.by_headings()
     read = _read_columns(selection.chosen, choices)
-    selection.by_rivalry(read)
+    selection.by_conflicts(read)
     chosen = selection.chosen
 
-    found = Offers(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
+    found = OfferedRates(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
     found.problems += map(Problem.warning, _left_out(wanted))
-    for series in chosen:
-        found.offers += read[series].offers
-        found.withheld += read[series].withheld
-        found.problems += series.problems + read[series].problems
+    for rate_column in chosen:
+        found.offers += read[rate_column].offers
+        found.withheld += read[rate_column].withheld
+        found.problems += rate_column.problems + read[rate_column].problems
     _check_limit(len(found.offers), _MOST_RATES, "rates", name)
     _check_limit(len({offer.amounts for offer in found.offers}), _MOST_BANDS, "amount bands", name)
     read_notes(chosen, found)
@@ -65,7 +65,7 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
     problems = dict.fromkeys([*found.problems, *check_card(card, found.withheld)])
     return CardReading(
         card=card,
-        title=" ".join(line.text for line in titles_of(chosen[0].block)),
+        title=" ".join(line.text for line in titles_of(chosen[0].rate_table)),
         effective_from=effective_from,
         currency=currency,
         problems=tuple(sorted(problems, key=lambda problem: (problem.severity, problem.rows))),
@@ -102,19 +102,28 @@ def _refuse_uncalculated(tables: list[Table], name: str, choices: CardChoices) -
         )
 
 
-def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Series]:
+def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[RateColumn]:
     lines = [line for table in tables for line in table.above + table.below]
     lines += [cell for table in tables for row in table.rows for cell in set(row.cells)]
     _check_limit(sum(map(len, lines)), _MOST_TEXT, "characters of text", name)
     _check_limit(sum(len(table.rows) for table in tables), _MOST_RATES, "rows", name)
-    candidates: list[Series] = []
+    candidates: list[RateColumn] = []
     for table in tables:
-        for block in find_blocks(table, choices.skip_rows):
-            block.number = candidates[-1].block.number + 1 if candidates else 1
-            on_sheet = (series for series in candidates if series.block.sheet == table.sheet)
-            candidates += read_series(block, next(on_sheet, None))
+        for rate_table in find_rate_tables(table, choices.skip_rows):
+            rate_table.number = candidates[-1].rate_table.number + 1 if candidates else 1
+            on_sheet = (
+                rate_column
+                for rate_column in candidates
+                if rate_column.rate_table.sheet == table.sheet
+            )
+            candidates += read_rate_columns(rate_table, next(on_sheet, None))
             _check_limit(len(candidates), _MOST_COLUMNS, "columns of rates", name)
-    _check_limit(sum(len(series.block.rows) for series in candidates), _MOST_RATES, "rates", name)
+    _check_limit(
+        sum(len(rate_column.rate_table.rows) for rate_column in candidates),
+        _MOST_RATES,
+        "rates",
+        name,
+    )
     if not candidates:
         raise NoRateTable(
             f"{name} has no table of tenures and rates, with a heading such as "
@@ -129,27 +138,36 @@ def _check_limit(count: int, most: int, what: str, name: str) -> None:
         raise FileTooLarge(f"{name} has more than {most:,} {what}, which is no rate card.")
 
 
-def _read_columns(chosen: list[Series], choices: CardChoices) -> dict[Series, Offers]:
-    labels: dict[tuple[Block, tuple[Column, ...]], list[RowLabel]] = {}
+def _read_columns(chosen: list[RateColumn], choices: CardChoices) -> dict[RateColumn, OfferedRates]:
+    labels: dict[tuple[RateTable, tuple[Column, ...]], list[RowLabel]] = {}
     read = {}
-    for series in chosen:
-        block, source = series.block, tenure_columns(series.columns, series.column)
-        if (block, source) not in labels:
-            labels[block, source] = read_row_labels(block, series.columns, source, choices.unit)
-        read[series] = read_offers(series, labels[block, source], choices)
+    for rate_column in chosen:
+        rate_table, source = (
+            rate_column.rate_table,
+            tenure_columns(rate_column.columns, rate_column.column),
+        )
+        if (rate_table, source) not in labels:
+            labels[rate_table, source] = read_row_labels(
+                rate_table, rate_column.columns, source, choices.unit
+            )
+        read[rate_column] = read_offered_rates(rate_column, labels[rate_table, source], choices)
     return read
 
 
 def _left_unread(
-    chosen: list[Series], tables: tuple[Table, ...], choices: CardChoices
+    chosen: list[RateColumn], tables: tuple[Table, ...], choices: CardChoices
 ) -> Iterator[Problem]:
     if choices.skip_rows:
         yield Problem.warning("Skipped as chosen.", *choices.skip_rows)
     if choices.sheet is None and (hidden := [table.sheet for table in tables if table.hidden]):
         yield Problem.warning(f"Hidden sheets are not read: {', '.join(hidden)}.")
-    for block, in_block in groupby(chosen, key=lambda series: series.block):
-        group = list(in_block)
-        used = {c for series in group for c in tenure_columns(series.columns, series.column)}
+    for rate_table, in_table in groupby(chosen, key=lambda rate_column: rate_column.rate_table):
+        group = list(in_table)
+        used = {
+            c
+            for rate_column in group
+            for c in tenure_columns(rate_column.columns, rate_column.column)
+        }
         for column in group[0].columns:
             if column.kind == "text":
                 yield Problem.warning(
@@ -157,19 +175,21 @@ def _left_unread(
                 )
             elif column.kind not in ("rate", "amount", "date", "filler") and column not in used:
                 yield Problem.warning(f"Column {column} is not read.")
-        for row in block.strays:
+        for row in rate_table.unreadable_rows:
             yield Problem.error(
                 f"{quoted(' | '.join(row.cells))} is amid the rates, but has no tenure or rate "
                 f"that can be read. Correct it, or use --skip-row {row.number}.",
                 row.number,
             )
-        if block.others:
+        if rate_table.others:
             message = "These figures have no tenure, and are left out."
-            yield Problem.warning(message, *(row.number for row in block.others))
+            yield Problem.warning(message, *(row.number for row in rate_table.others))
 
 
-def _effective_from(chosen: list[Series], problems: list[Problem]) -> date | None:
-    stated = list(dict.fromkeys(series.terms.dated for series in chosen if series.terms.dated))
+def _effective_from(chosen: list[RateColumn], problems: list[Problem]) -> date | None:
+    stated = list(
+        dict.fromkeys(rate_column.terms.dated for rate_column in chosen if rate_column.terms.dated)
+    )
     days = set()
     for text, readings in stated:
         if len(readings) > 1:
@@ -189,8 +209,8 @@ def _effective_from(chosen: list[Series], problems: list[Problem]) -> date | Non
     return max(days, default=None)
 
 
-def _currency(chosen: list[Series], problems: list[Problem]) -> str | None:
-    found = sorted({code for series in chosen for code in series.currencies})
+def _currency(chosen: list[RateColumn], problems: list[Problem]) -> str | None:
+    found = sorted({code for rate_column in chosen for code in rate_column.currencies})
     if len(found) > 1:
         message = f"The rates are in {' and '.join(found)}. A card has one currency."
         problems.append(Problem.error(f"{message} Choose its --table or --column."))

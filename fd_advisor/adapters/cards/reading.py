@@ -39,6 +39,8 @@ class CardChoices(Value):
 
 
 class CardReading(Value):
+    """A card as it was read, with its problems."""
+
     card: RateCard
     title: str = ""
     effective_from: date | None = None

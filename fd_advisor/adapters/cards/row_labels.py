@@ -13,9 +13,9 @@ from fd_advisor.adapters.cards.cells import (
     says_no_rate,
 )
 from fd_advisor.adapters.cards.columns import Column
-from fd_advisor.adapters.cards.headings import Terms, band_in, is_sentence, read_terms
-from fd_advisor.adapters.cards.layout import Block
-from fd_advisor.adapters.cards.ranges import Unreadable
+from fd_advisor.adapters.cards.headings import RateTerms, band_in, is_sentence, read_terms
+from fd_advisor.adapters.cards.layout import RateTable
+from fd_advisor.adapters.cards.ranges import UnreadableLabel
 from fd_advisor.adapters.cards.reading import ChoiceNeeded
 from fd_advisor.adapters.cards.tenure_labels import (
     TenureLabel,
@@ -32,8 +32,10 @@ _AGES = re.compile(r"\(?(?:aged? |above )?\b[68]0 ?(?:\+|y(?:ea)?rs?\b)(?: (?:an
 
 @dataclass(frozen=True)
 class RowLabel:
+    """The part of a row that says which deposits its rates are for."""
+
     text: str
-    terms: Terms
+    terms: RateTerms
     tenure: TenureLabel | None
     unreadable: str = ""
     """Why there is no tenure, or why the amounts are unclear."""
@@ -51,12 +53,14 @@ def tenure_columns(columns: list[Column], rate: Column) -> tuple[Column, ...]:
     to_the_left = [group for group in groups if group[0].index < rate.index]
     everything = [column for group in groups for column in group]
     if not to_the_left or len({column.heading for column in everything if column.end}) == 2:
-        return _telling(to_the_left[-1] if len(everything) > 3 and to_the_left else everything)
-    return _telling(to_the_left[-1])
+        return _needed_columns(
+            to_the_left[-1] if len(everything) > 3 and to_the_left else everything
+        )
+    return _needed_columns(to_the_left[-1])
 
 
-def _telling(group: list[Column]) -> tuple[Column, ...]:
-    """A column of whole labels makes day counts beside it needless."""
+def _needed_columns(group: list[Column]) -> tuple[Column, ...]:
+    """The tenure columns to read. A column of whole labels makes day counts needless."""
     labels = [column for column in group if column.kind == "tenure"]
     if whole := [column for column in labels if not column.end]:
         ends = [column for column in group if column.end]
@@ -65,14 +69,14 @@ def _telling(group: list[Column]) -> tuple[Column, ...]:
 
 
 def read_row_labels(
-    block: Block, columns: list[Column], source: tuple[Column, ...], unit: str | None
+    rate_table: RateTable, columns: list[Column], source: tuple[Column, ...], unit: str | None
 ) -> list[RowLabel]:
     described = [column for column in columns if column.kind in ("text", "amount")]
     labels: list[RowLabel] = []
     carried: dict[int, str] = {}
     previous: Tenure | None = None
-    for row in block.rows:
-        filled = _filled_down(row, block.rows[0], source, described, carried)
+    for row in rate_table.rows:
+        filled = _filled_down(row, rate_table.rows[0], source, described, carried)
         label = _read_row(filled, source, described, unit, previous)
         if label.tenure and filled != row:
             notes = (*label.tenure.notes, "an empty cell is read as the one above it")
@@ -85,7 +89,7 @@ def read_row_labels(
 def _filled_down(
     row: Row, first: Row, source: tuple[Column, ...], described: list[Column], above: dict[int, str]
 ) -> Row:
-    """A cell merged over several rows is often saved in the first of them alone."""
+    """The row with its merged cells filled in, which are often saved in the first row alone."""
     merged = [c.index for c in described if c.index < source[0].index and first.cell(c.index)]
     is_next_tier = any(row.cell(column.index) for column in described if column.kind == "amount")
     if is_next_tier and all(is_blank(row.cell(column.index)) for column in source):
@@ -113,17 +117,17 @@ def _read_row(
         if terms.scheme == "tax_saver" and not _has_number(wording):
             wording, notes = _TAX_SAVER_TERM, [f"a tax saver is read as {_TAX_SAVER_TERM}"]
         if is_blank(wording):
-            raise Unreadable("the tenure is missing")
+            raise UnreadableLabel("the tenure is missing")
         tenure = read_tenure(wording, source[0].unit or unit or "", previous)
-    except Unreadable as reason:
+    except UnreadableLabel as reason:
         return RowLabel(text, terms, None, str(reason))
-    if tenure.name and terms == Terms():
+    if tenure.name and terms == RateTerms():
         notes.append(f"{quoted(tenure.name)} is read as a name")
     return RowLabel(text, terms, tenure._replace(notes=(*notes, *tenure.notes)))
 
 
 def _has_number(wording: str) -> bool:
-    """Apart from the section that gives a tax saver its name."""
+    """Whether it has a number, apart from the section that gives a tax saver its name."""
     return bool(re.search(r"\d", re.sub("80 ?c", "", in_digits(wording))))
 
 
@@ -164,8 +168,8 @@ def _label_text(row: Row, source: tuple[Column, ...], unit: str | None) -> tuple
     return " to ".join(reversed(parts) if ends[0].end == "upper" else parts), notes
 
 
-def _described_terms(row: Row, described: list[Column]) -> Terms:
-    terms = Terms()
+def _described_terms(row: Row, described: list[Column]) -> RateTerms:
+    terms = RateTerms()
     for column in described:
         cell = row.cell(column.index)
         if is_blank(cell) or says_no_rate(cell):
@@ -174,22 +178,22 @@ def _described_terms(row: Row, described: list[Column]) -> Terms:
             if re.search("[0-9]", cell) or mentions_amount(cell):
                 lone = "maximum" if column.end == "upper" else "minimum"
                 band = read_band(cell, scale=stated_scale(column.heading), lone=lone)
-                terms = Terms(amounts=band).under(terms)
+                terms = RateTerms(amounts=band).under(terms)
         elif not is_sentence(cell):
             terms = replace(read_terms(cell), amounts=band_in(cell)).under(terms)
             if re.search("callable|withdrawal|closure", plain(column.heading)):
                 answer = {"yes": "allowed", "no": "not allowed"}.get(plain(cell), cell)
-                terms = Terms(scheme=read_terms(f"withdrawal {answer}").scheme).under(terms)
+                terms = RateTerms(scheme=read_terms(f"withdrawal {answer}").scheme).under(terms)
     return terms
 
 
-def _without_amounts(text: str, terms: Terms) -> tuple[str, Terms]:
-    """For "1 year (above Rs 1 crore)"."""
+def _without_amounts(text: str, terms: RateTerms) -> tuple[str, RateTerms]:
+    """Takes the amounts out of a label such as "1 year (above Rs 1 crore)"."""
     if not mentions_amount(text):
         return text, terms
     parts = re.split(r"(\([^()]*\)|\bfor\b.*|;.*|, .*)", text)
     amounts = " ".join(part for part in parts if mentions_amount(part))
     rest = " ".join(part for part in parts if not mentions_amount(part))
     if mentions_tenure(amounts) or not rest.strip():
-        raise Unreadable("its tenure and its amounts cannot be told apart")
-    return rest, Terms(amounts=band_in(amounts)).under(terms)
+        raise UnreadableLabel("its tenure and its amounts cannot be told apart")
+    return rest, RateTerms(amounts=band_in(amounts)).under(terms)

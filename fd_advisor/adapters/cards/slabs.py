@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from fd_advisor.adapters.cards.cells import quoted
-from fd_advisor.adapters.cards.cuts import cut, overlap, start_of
-from fd_advisor.adapters.cards.offers import Offer, Offers
+from fd_advisor.adapters.cards.offered_rates import OfferedRate, OfferedRates
+from fd_advisor.adapters.cards.range_splitting import overlap, split_range, start_of
 from fd_advisor.deposits.card_checks import Problem, Withheld
 from fd_advisor.deposits.rate_card import AgeClass, AmountBand, Slab, TenureRange
 from fd_advisor.values import HUNDRED
@@ -15,22 +15,22 @@ _OLDER: tuple[AgeClass, ...] = ("senior", "super_senior")
 
 
 @dataclass(eq=False)
-class _Draft:
-    general: Offer
+class _DraftSlab:
+    general: OfferedRate
     tenures: TenureRange
     amounts: AmountBand
     rates: dict[AgeClass, Decimal] = field(default_factory=dict)
     stated: frozenset[AgeClass] = frozenset()
     """The classes whose rate is given in full, and not as an uplift."""
 
-    def part(self, tenures: TenureRange, amounts: AmountBand) -> "_Draft":
+    def part(self, tenures: TenureRange, amounts: AmountBand) -> "_DraftSlab":
         return replace(self, tenures=tenures, amounts=amounts, rates=dict(self.rates))
 
 
-def build_slabs(found: Offers) -> tuple[Slab, ...]:
+def build_slabs(found: OfferedRates) -> tuple[Slab, ...]:
     """Adds to `found` whatever it has to assume, and whatever does not fit."""
     drafts = [
-        _Draft(offer, offer.tenures, offer.amounts, {"general": offer.rate})
+        _DraftSlab(offer, offer.tenures, offer.amounts, {"general": offer.rate})
         for offer in found.offers
         if offer.age == "general"
     ]
@@ -55,12 +55,12 @@ def build_slabs(found: Offers) -> tuple[Slab, ...]:
     )
 
 
-def _attach(offer: Offer, drafts: list[_Draft], problems: list[Problem]) -> None:
-    partners = _partners(offer, drafts, problems)
-    if not partners and not offer.over:
+def _attach(offer: OfferedRate, drafts: list[_DraftSlab], problems: list[Problem]) -> None:
+    matching = _matching_slabs(offer, drafts, problems)
+    if not matching and not offer.over:
         message = f"There is a senior rate for {quoted(offer.label)}, but no general rate."
         problems.append(Problem.warning(f"{message} It is left out.", offer.row))
-    for draft in partners:
+    for draft in matching:
         if offer.over and offer.age in draft.stated:
             continue  # the stated rate already includes the uplift
         inside = _isolate(draft, offer, drafts)
@@ -80,14 +80,18 @@ def _attach(offer: Offer, drafts: list[_Draft], problems: list[Problem]) -> None
             )
 
 
-def _partners(offer: Offer, drafts: list[_Draft], problems: list[Problem]) -> list[_Draft]:
+def _matching_slabs(
+    offer: OfferedRate, drafts: list[_DraftSlab], problems: list[Problem]
+) -> list[_DraftSlab]:
     """The general rates that a senior rate or an uplift goes with."""
     near = [draft for draft in drafts if _same_line(draft.general, offer)]
-    if not near and offer.over and offer.series.terms.age in (None, "general"):
+    if not near and offer.over and offer.rate_column.terms.age in (None, "general"):
         # An uplift under a column, or in a sentence, is for that column's rates.
-        own = [draft for draft in drafts if draft.general.series is offer.series]
+        own = [draft for draft in drafts if draft.general.rate_column is offer.rate_column]
         own = own or [
-            d for d in drafts if d.general.series.block.header is offer.series.block.header
+            d
+            for d in drafts
+            if d.general.rate_column.rate_table.header is offer.rate_column.rate_table.header
         ]
         return [draft for draft in own if _meets(draft, offer)]
     alike = [
@@ -105,19 +109,21 @@ def _partners(offer: Offer, drafts: list[_Draft], problems: list[Problem]) -> li
     return alike if offer.over else [draft for draft in alike if draft not in specials]
 
 
-def _same_line(one: Offer, other: Offer) -> bool:
+def _same_line(one: OfferedRate, other: OfferedRate) -> bool:
     return (
         one.line == other.line
-        and one.series.block is other.series.block
+        and one.rate_column.rate_table is other.rate_column.rate_table
         and one.tenures == other.tenures
     )
 
 
-def _meets(draft: _Draft, offer: Offer) -> bool:
+def _meets(draft: _DraftSlab, offer: OfferedRate) -> bool:
     return overlap(draft.tenures, offer.tenures) and overlap(draft.amounts, offer.amounts)
 
 
-def _in_one_band(offer: Offer, drafts: list[_Draft], problems: list[Problem]) -> list[_Draft]:
+def _in_one_band(
+    offer: OfferedRate, drafts: list[_DraftSlab], problems: list[Problem]
+) -> list[_DraftSlab]:
     bands = list(dict.fromkeys(draft.amounts for draft in drafts))
     if len(bands) < 2:
         return drafts
@@ -125,17 +131,17 @@ def _in_one_band(offer: Offer, drafts: list[_Draft], problems: list[Problem]) ->
     if band != offer.amounts:
         problems.append(
             Problem.warning(
-                f"The rates in column {offer.series.column} are read as those of the lowest "
+                f"The rates in column {offer.rate_column.column} are read as those of the lowest "
                 f"amount band, {band.in_words()}."
             )
         )
     return [draft for draft in drafts if draft.amounts == band]
 
 
-def _isolate(draft: _Draft, offer: Offer, drafts: list[_Draft]) -> _Draft:
+def _isolate(draft: _DraftSlab, offer: OfferedRate, drafts: list[_DraftSlab]) -> _DraftSlab:
     """Cuts a slab where the senior rate covers only part of it, and returns that part."""
-    tenures, other_tenures = cut(draft.tenures, offer.tenures)
-    amounts, other_amounts = cut(draft.amounts, offer.amounts)
+    tenures, other_tenures = split_range(draft.tenures, offer.tenures)
+    amounts, other_amounts = split_range(draft.amounts, offer.amounts)
     if tenures is None or amounts is None or not (other_tenures or other_amounts):
         return draft
     inside = draft.part(tenures, amounts)
@@ -147,12 +153,12 @@ def _isolate(draft: _Draft, offer: Offer, drafts: list[_Draft]) -> _Draft:
 
 
 def _fill_missing(
-    age: AgeClass, offers: list[Offer], drafts: list[_Draft], problems: list[Problem]
+    age: AgeClass, offers: list[OfferedRate], drafts: list[_DraftSlab], problems: list[Problem]
 ) -> None:
-    """Where a card gives seniors nothing on some rows, no product's uplift may step in."""
+    """Gives seniors no extra on rows where the card gives none, so no product's uplift applies."""
     if len(offers) < 2 and all(offer.tenures.is_special and not offer.over for offer in offers):
         return
-    groups: dict[object, list[_Draft]] = defaultdict(list)
+    groups: dict[object, list[_DraftSlab]] = defaultdict(list)
     for draft in drafts:
         groups[draft.general.scheme, draft.general.amounts].append(draft)
     for group in groups.values():
@@ -164,7 +170,8 @@ def _fill_missing(
             apart = [
                 offer
                 for offer in offers
-                if offer.series.block.header is not draft.general.series.block.header
+                if offer.rate_column.rate_table.header
+                is not draft.general.rate_column.rate_table.header
                 and (offer.scheme, offer.over) == (draft.general.scheme, None)
                 and _meets(draft, offer)
             ]
@@ -179,8 +186,10 @@ def _fill_missing(
                 )
 
 
-def _without_exceptions(draft: _Draft, drafts: list[_Draft], found: Offers) -> list[TenureRange]:
-    """In "(except 444 days)", the 444 days get no rate unless another row gives them one."""
+def _without_exceptions(
+    draft: _DraftSlab, drafts: list[_DraftSlab], found: OfferedRates
+) -> list[TenureRange]:
+    """A slab's tenures less any "(except 444 days)", which get a rate only from another row."""
     ranges, scheme = [draft.tenures], draft.general.scheme
     for excluded in draft.general.excluded:
         has_special = excluded.is_special and any(
@@ -190,7 +199,7 @@ def _without_exceptions(draft: _Draft, drafts: list[_Draft], found: Offers) -> l
             for other in drafts
         )
         if not has_special:
-            ranges = [part for tenures in ranges for part in cut(tenures, excluded).outside]
+            ranges = [part for tenures in ranges for part in split_range(tenures, excluded).outside]
             found.withheld.append(Withheld(scheme, draft.amounts, excluded))
     return ranges
 

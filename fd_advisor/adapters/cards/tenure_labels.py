@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fd_advisor.adapters.cards.cells import in_digits
-from fd_advisor.adapters.cards.ranges import Unreadable, phrase, read_shape, scan
+from fd_advisor.adapters.cards.ranges import UnreadableLabel, phrase, read_range_ends, scan
 from fd_advisor.deposits.rate_card import TenureRange, nominal_days
 from fd_advisor.deposits.tenure import Tenure
 
@@ -32,6 +32,8 @@ _OPERATOR_WORDS = ("above", "below", "under", "less", "than", "more", "upto", "o
 
 
 class TenureLabel(NamedTuple):
+    """The tenures that a label names."""
+
     ranges: tuple[TenureRange, ...]
     """One, unless the label is a list such as "12, 24 and 36 months"."""
     excluded: tuple[TenureRange, ...] = ()
@@ -53,13 +55,13 @@ class _Quantity:
         return self.pieces[0][1]
 
     def tenure(self, unit_if_bare: str = "") -> Tenure | None:
-        """None for zero, which some cards start from."""
+        """The quantity as a tenure, or None for zero, which some cards start from."""
         months = sum(number * _SIZES[unit or unit_if_bare][0] for number, unit in self.pieces)
         days = sum(number * _SIZES[unit or unit_if_bare][1] for number, unit in self.pieces)
         if months % 1 or days % 1:
-            raise Unreadable("it is not a whole number of months or days")
+            raise UnreadableLabel("it is not a whole number of months or days")
         if months * 30 + days > _LONGEST_DAYS:
-            raise Unreadable("it is too long for a deposit")
+            raise UnreadableLabel("it is too long for a deposit")
         return Tenure(int(months), int(days)) if months or days else None
 
 
@@ -75,27 +77,27 @@ def tenures_mentioned(text: str) -> list[str]:
 def try_tenure(label: str) -> TenureLabel | None:
     try:
         return read_tenure(label) if mentions_tenure(label) else None
-    except Unreadable:
+    except UnreadableLabel:
         return None
 
 
 def read_tenure(label: str, unit: str = "", previous: Tenure | None = None) -> TenureLabel:
-    """`unit` is for a label with none at all. `previous` is where the row above ends."""
+    """Reads a label. `unit` is for one with none at all. `previous` is where the row above ends."""
     if len(label) > _LONGEST_LABEL:
-        raise Unreadable("it is too long for a label")
+        raise UnreadableLabel("it is too long for a label")
     text = re.sub(r"^\(?(?:[0-9]{1,2}|[a-z]|[ivx]+)(?:\)|\. )(?! ?(?:to|-))", "", _regular(label))
     text = re.sub(r"\((s)\)", r"\1", text)
     if re.search(r"^(to\b|-)|(\bto|-)$", text.strip()):
-        raise Unreadable("one of its ends is missing")
+        raise UnreadableLabel("one of its ends is missing")
     if fraction := re.search(r"(?<![0-9/])(?:1/[24]|3/4)(?= ?(?:y(?:ea)?r|month)\b)", text):
-        raise Unreadable(f"{fraction[0]} may be a fraction or two tenures")
+        raise UnreadableLabel(f"{fraction[0]} may be a fraction or two tenures")
     exceptions = [clause for clause in _EXCEPT.findall(text) if re.search("[0-9]", clause)]
     excluded = tuple(r for clause in exceptions for r in read_tenure(clause, unit).ranges)
     notes: list[str] = []
     symbols, quantities, name = _tokens(_EXCEPT.sub(" ", text), notes)
     if not any(quantity.unit for quantity in quantities):
         if not unit or not quantities:
-            raise Unreadable("it names no days, months or years")
+            raise UnreadableLabel("it names no days, months or years")
         quantities[-1].pieces = [(quantities[-1].pieces[0][0], unit[0])]
     ranges = _ranges(phrase(symbols), quantities, previous, notes)
     if len(ranges) == 1:
@@ -145,7 +147,7 @@ def _tokens(text: str, notes: list[str]) -> tuple[str, list[_Quantity], str]:
         symbols = _without_name_numbers(symbols, quantities)
         ends_bare = quantities and not quantities[-1].unit and symbols.endswith("w")
         if ends_bare or re.search(rf"\bto {re.escape(names[-1])}\b", text):
-            raise Unreadable(f'"{names[-1]}" is not a tenure or a unit')
+            raise UnreadableLabel(f'"{names[-1]}" is not a tenure or a unit')
     return symbols, quantities, " ".join(names)
 
 
@@ -160,7 +162,7 @@ def _continues_label(bracketed: str) -> bool:
 
 
 def _note_brackets(bracketed: str, quantities: list[_Quantity], notes: list[str]) -> None:
-    """Brackets hold a name, or the tenure again in other units: "2 Years 11 Months (35 months)"."""
+    """Reads brackets, which hold a name or the tenure again: "2 Years 11 Months (35 months)"."""
     inner = try_tenure(bracketed)
     if inner and quantities and quantities[-1].unit:
         again, said = inner.ranges[-1].longest, quantities[-1].tenure()
@@ -168,7 +170,7 @@ def _note_brackets(bracketed: str, quantities: list[_Quantity], notes: list[str]
             quantities[-1].restated = again
             return
         if not inner.name:
-            raise Unreadable(f'its brackets, "{bracketed}", disagree with the rest')
+            raise UnreadableLabel(f'its brackets, "{bracketed}", disagree with the rest')
     if mentions_tenure(bracketed) or re.search(r"\b(only|not)\b", bracketed):
         notes.append(f'"{bracketed.strip()}" is ignored')
 
@@ -188,11 +190,11 @@ def _add_piece(symbols: str, quantities: list[_Quantity], piece: tuple[Decimal, 
 
 
 def _refuse_misspelling(names: list[str]) -> None:
-    """Taken for a name, "Abve" would turn "Abve 1 year" into exactly one year."""
+    """Refuses a word such as "Abve", which as a name would turn "Abve 1 year" into one year."""
     for word in names:
         close = get_close_matches(word, _OPERATOR_WORDS, 1, 0.8)
         if close or word in ("not", "?", "%", "half", "hundred"):
-            raise Unreadable(f'"{word}" has no sure meaning there')
+            raise UnreadableLabel(f'"{word}" has no sure meaning there')
 
 
 def _without_name_numbers(symbols: str, quantities: list[_Quantity]) -> str:
@@ -211,7 +213,7 @@ def _ranges(
 ) -> tuple[TenureRange, ...]:
     if re.fullmatch(r"Q([&|]+Q)*", symbols):
         return tuple(_exactly(tenure) for tenure in _listed(quantities, notes))
-    includes_low, includes_high, note = read_shape(symbols)
+    includes_low, includes_high, note = read_range_ends(symbols)
     notes += filter(None, [note])
     first, last = quantities[0], quantities[-1]
     low = high = None
@@ -219,7 +221,7 @@ def _ranges(
         if not last.unit:
             notes.append(f"its upper end is read in {_UNIT_NAMES[first.pieces[-1][1]]}")
         if (high := last.tenure(first.pieces[-1][1])) is None:
-            raise Unreadable("it ends at zero")
+            raise UnreadableLabel("it ends at zero")
         includes_high = _included(last, high, includes_high, -1, notes)
     if includes_low is not None:
         low = first.tenure() if first.unit else _bare_low(first, last, previous, notes)
@@ -230,7 +232,7 @@ def _ranges(
         if symbols == "Q-Q" and not low.days and high == Tenure(days=1):
             notes.append(f"it is read as {low.in_words()} and 1 day")
             return (_exactly(Tenure(low.months, 1)),)
-        raise Unreadable("it ends before it starts")
+        raise UnreadableLabel("it ends before it starts")
     return (
         TenureRange(
             shortest=low,
@@ -245,14 +247,14 @@ def _listed(quantities: list[_Quantity], notes: list[str]) -> list[Tenure]:
     unit = quantities[-1].unit
     tenures = [t for quantity in quantities if (t := unit and quantity.tenure(unit))]
     if len(tenures) < len(quantities):
-        raise Unreadable("it is zero, or has a number with no unit")
+        raise UnreadableLabel("it is zero, or has a number with no unit")
     if all(_about_equal(tenure, tenures[0]) for tenure in tenures):
         chosen = max(tenures, key=lambda tenure: tenure.months)
         if len(set(tenures)) > 1:
             notes.append(f"it is read as {chosen.in_words()}")
         return [chosen]
     if any(nominal_days(one) >= nominal_days(other) for one, other in pairwise(tenures)):
-        raise Unreadable("it is neither a range nor a list")
+        raise UnreadableLabel("it is neither a range nor a list")
     notes.append("it is read as a list of tenures, not as a range")
     return tenures
 
@@ -260,7 +262,7 @@ def _listed(quantities: list[_Quantity], notes: list[str]) -> list[Tenure]:
 def _bare_low(
     first: _Quantity, last: _Quantity, previous: Tenure | None, notes: list[str]
 ) -> Tenure | None:
-    """The 7 of "7 to 14 days" takes the other end's unit. The 185 of "185 to < 1 year" cannot."""
+    """A lower end with no unit. "7 to 14 days" takes the other's; "185 to < 1 year" cannot."""
     number, high = first.pieces[0][0], last.tenure()
     if not number or high is None:
         return None
@@ -271,13 +273,13 @@ def _bare_low(
     if previous and len(fitting) > 1:
         fitting = [u for u in fitting if abs(number * days_in[u] - nominal_days(previous)) <= 31]
     if len(fitting) != 1 or fitting[0] == last.unit:
-        raise Unreadable(f"{number} has no unit" if fitting else "it ends before it starts")
+        raise UnreadableLabel(f"{number} has no unit" if fitting else "it ends before it starts")
     notes.append(f"{number} has no unit, and is read as {_UNIT_NAMES[fitting[0]]}")
     return first.tenure(fitting[0])
 
 
 def _included(end: _Quantity, tenure: Tenure, worded: bool, inward: int, notes: list[str]) -> bool:
-    """In "667 days to 2 years (729 days)", the brackets show that 2 years is left out."""
+    """Whether an end is included. In "667 days to 2 years (729 days)", 2 years is not."""
     if end.restated and end.restated != tenure:
         if inward < 0 and nominal_days(end.restated) < nominal_days(tenure) and worded:
             notes.append(f"its brackets show that it stops short of {tenure.in_words()}")
@@ -287,7 +289,7 @@ def _included(end: _Quantity, tenure: Tenure, worded: bool, inward: int, notes: 
 
 
 def _about_equal(one: Tenure, other: Tenure) -> bool:
-    """The same length in other units, such as 730 days and 2 years."""
+    """Whether they are the same length in other units, such as 730 days and 2 years."""
     if one.months == other.months:
         return one.days == other.days
     slack = 2 + max(one.months, other.months) // 24 + (3 if (one.months + other.months) % 12 else 0)
@@ -301,7 +303,7 @@ def _exactly(tenure: Tenure) -> TenureRange:
 def _without_own_ends(
     tenures: TenureRange, excluded: tuple[TenureRange, ...]
 ) -> tuple[tuple[TenureRange, ...], tuple[TenureRange, ...]]:
-    """For "1 year to 400 days (except 400 days)"."""
+    """Takes an excepted end off a range, as in "1 year to 400 days (except 400 days)"."""
     if tenures.is_special:
         return (tenures,), ()
     for end, flag in ((tenures.shortest, "shortest"), (tenures.longest, "longest")):

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from fd_advisor.adapters.customer_files import words
-from fd_advisor.adapters.customer_files.dates import Dates
+from fd_advisor.adapters.customer_files.dates import DateReader
 from fd_advisor.adapters.customer_files.header import Heading
-from fd_advisor.adapters.customer_files.numbers import Numbers, currency_of, read_rate
-from fd_advisor.adapters.customer_files.statement import PAN, BadValue
+from fd_advisor.adapters.customer_files.numbers import AmountReader, currency_of, read_rate
+from fd_advisor.adapters.customer_files.parsed_import import PAN, BadValue
 from fd_advisor.adapters.tables.table import EXCEL_DIGITS, StoredNumber
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.deposits.tenure import Tenure
@@ -76,7 +76,7 @@ def _nominee(text: str) -> str | None:
 
 
 def _has_pan(text: str) -> bool:
-    """Only that there is one is kept. A masked PAN shows that as well as a whole one."""
+    """Whether the holder has a PAN, which is all that is kept. A masked one counts."""
     if PAN.fullmatch(text) or re.fullmatch(r"(?=.*[X*]{4})[A-Z0-9*]{10}", text.upper()):
         return True
     try:
@@ -105,7 +105,7 @@ def tenure_of(years: int, months: int, days: int) -> Tenure:
 
 
 def _tenure(text: str) -> Tenure | int:
-    """A bare number gets its unit from the deposit's dates."""
+    """A tenure, or a bare number that gets its unit from the deposit's dates."""
     if re.fullmatch(r"[0-9]{1,5}(\.00?)?", text):
         return _count(text)
     match = _TENURE.fullmatch(re.sub(r"(?<![0-9])[ ,]|[ ,](?![0-9])|and|\(s\)", "", text.lower()))
@@ -130,12 +130,12 @@ def _declared_years(text: str, chosen: str | None) -> tuple[str, ...]:
 
 
 def product_reader(bank: Bank) -> Callable[[str], str]:
-    """By id, or else by a name that only one product has."""
+    """A reader of a product's id, or else of a name that only one product has."""
     ids = [product.id for product in bank.products]
 
     def read(text: str) -> str:
-        wanted = words.squeezed(text)
-        alike = [p.id for p in bank.products if wanted in map(words.squeezed, (p.id, p.name))]
+        wanted = words.match_key(text)
+        alike = [p.id for p in bank.products if wanted in map(words.match_key, (p.id, p.name))]
         if text in ids or len(alike) == 1:
             return str(text) if text in ids else alike[0]
         raise BadValue(
@@ -147,10 +147,12 @@ def product_reader(bank: Bank) -> Callable[[str], str]:
 
 
 class CellReaders:
+    """The function that reads each column's cells, for one table."""
+
     def __init__(self, choices: FileChoices, bank: Bank, today: date, epoch: date) -> None:
         self._choices, self._today, self._epoch = choices, today, epoch
-        self.dates: dict[Heading, Dates] = {}
-        amount = Numbers(choices.decimal).amount
+        self.dates: dict[Heading, DateReader] = {}
+        amount = AmountReader(choices.decimal).amount
         repeated = lru_cache(maxsize=4096, typed=True)
         flag = words.yes_or_no
         self._readers: dict[str, CellReader] = {
@@ -196,5 +198,5 @@ class CellReaders:
             return self._readers[heading.column]
         order = self._choices.dates or heading.date_order
         of_birth = heading.column == "birth_date"
-        dates = Dates(order, self._today, self._epoch, of_birth=of_birth)
+        dates = DateReader(order, self._today, self._epoch, of_birth=of_birth)
         return self.dates.setdefault(heading, dates)

@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple
 
 
 class Column(NamedTuple):
+    """A column that an export may have."""
+
     owner: Literal["customer", "deposit"]
     headers: str
     """Besides the column's own name, with commas between them."""

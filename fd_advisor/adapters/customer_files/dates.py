@@ -7,7 +7,7 @@ dateutil is not used: told that the day comes first, it reads 2025-04-01 as 4 Ja
 import re
 from datetime import date, timedelta
 
-from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.adapters.customer_files.parsed_import import BadValue
 from fd_advisor.adapters.tables.table import StoredDate
 from fd_advisor.messages.customer_imports import DateOrder
 
@@ -30,8 +30,8 @@ _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b(?: of)?")
 _NOT_A_DATE = "is not a date. Write it like 31/12/2026, 31-Dec-2026 or 2026-12-31."
 
 
-class Dates:
-    """Reads one column."""
+class DateReader:
+    """Reads the dates of one column, and notes what they show of the order of day and month."""
 
     def __init__(
         self, order: DateOrder | None, today: date, epoch: date, *, of_birth: bool = False
@@ -47,7 +47,7 @@ class Dates:
 
     @property
     def is_half_converted(self) -> bool:
-        """A spreadsheet that expects the other order swaps 01/04, and leaves 15/04 as text."""
+        """Whether a spreadsheet may have swapped 01/04, having left 15/04 as text."""
         return self._stored_could_swap == {True} and self.shows_order and not self.open_example
 
     def __call__(self, text: str) -> date:
@@ -76,9 +76,9 @@ class Dates:
             raise BadValue(_NOT_A_DATE)
         if named:
             day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
-            return _real(self._year(year), named[0], int(day))
+            return _calendar_date(self._year(year), named[0], int(day))
         if len(numbers[0]) == 4:
-            return _real(*map(int, numbers))
+            return _calendar_date(*map(int, numbers))
         return self._in_order(text, int(numbers[0]), int(numbers[1]), self._year(numbers[2]))
 
     def _in_order(self, text: str, first: int, second: int, year: int) -> date:
@@ -93,7 +93,7 @@ class Dates:
             self.shows_order = True
         elif day != month:
             self.open_example = self.open_example or text
-        return _real(year, month, day)
+        return _calendar_date(year, month, day)
 
     def _year(self, digits: str) -> int:
         if len(digits) == 4:
@@ -114,7 +114,7 @@ def _without_time(text: str) -> str:
     return text[: time.start()] if time else text
 
 
-def _real(year: int, month: int, day: int) -> date:
+def _calendar_date(year: int, month: int, day: int) -> date:
     try:
         return date(year, month, day)
     except ValueError:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fd_advisor.adapters.customer_files.columns import COLUMNS
 from fd_advisor.adapters.customer_files.numbers import currency_of
-from fd_advisor.adapters.customer_files.statement import Findings, ImportRefused, quoted
-from fd_advisor.adapters.customer_files.words import squeezed
+from fd_advisor.adapters.customer_files.parsed_import import ImportMessages, ImportRefused, quoted
+from fd_advisor.adapters.customer_files.words import match_key
 from fd_advisor.adapters.tables.table import Row, StruckText, column_letter
 from fd_advisor.messages.customer_imports import DateOrder
 
@@ -43,7 +43,7 @@ _FORM = re.compile(
     r"\b(?:y ?/ ?n|yes ?/ ?no|p\.? ?a\b\.?|(?:dd|mm|yyyy)[-/.](?:mmm?|dd|mon)[-/.]\w+)"
 )
 # Leaving one of these unread could renew a deposit that must not be, or misstate its tax.
-_MATTERS = re.compile(
+_RISKY_HEADER = re.compile(
     r"lien|pledg|collateral|fr[eo]+z|block|\bhold\b|deceas|death|dead|\bopt|\bnri\b|residen|clos"
 )
 _SCALED = re.compile(
@@ -54,6 +54,8 @@ _SCALED = re.compile(
 
 
 class Heading(NamedTuple):
+    """A header cell, and the column that it names."""
+
     position: int
     text: str
     column: str
@@ -65,6 +67,8 @@ class Heading(NamedTuple):
 
 @dataclass
 class Header:
+    """The header row, with its cells sorted into known, unknown and ignored."""
+
     row: Row
     titles: list[Row]
     headings: list[Heading] = field(default_factory=list)
@@ -94,7 +98,7 @@ def chosen_columns(pairings: tuple[str, ...]) -> dict[str, str]:
                 f"{quoted(column)} is not a column. Choose {IGNORE} or {', '.join(COLUMNS)}.",
                 field="column",
             )
-        chosen[squeezed(header)] = column
+        chosen[match_key(header)] = column
     return chosen
 
 
@@ -104,7 +108,7 @@ def find_header(rows: Iterator[Row], chosen: dict[str, str]) -> Header | None:
     for row in islice(rows, _MOST_TITLE_ROWS):
         header = Header(row, titles)
         for index, text in enumerate(row.cells):
-            if chosen.get(squeezed(text)) == IGNORE:
+            if chosen.get(match_key(text)) == IGNORE:
                 header.ignored.append(text)
             elif heading := _heading(index, text, chosen):
                 header.headings.append(heading)
@@ -127,7 +131,7 @@ def _heading(index: int, text: str, chosen: dict[str, str]) -> Heading | None:
     order: DateOrder | None = None
     if form := re.search(r"\b(?:dd[-/.]mm|mm[-/.]dd)[-/.]yy", lower):
         order = "day-first" if form[0].startswith("d") else "month-first"
-    column = chosen.get(squeezed(text)) or _BY_KEY.get(_key(text))
+    column = chosen.get(match_key(text)) or _BY_KEY.get(_key(text))
     bare = _FORM.sub(" ", lower)
     signs = [word for word in re.findall(r"us\$|[a-z]+|[₹$€£]", bare) if currency_of(word)]
     if signs:
@@ -143,7 +147,7 @@ def _heading(index: int, text: str, chosen: dict[str, str]) -> Heading | None:
     )
 
 
-def check_header(header: Header, chosen: dict[str, str], problems: Findings) -> None:
+def check_header(header: Header, chosen: dict[str, str], problems: ImportMessages) -> None:
     number = header.row.number
     if header.row.hidden:
         problems.add(number, "hidden", "The header is hidden. Show it to use it, or delete it.")
@@ -151,7 +155,7 @@ def check_header(header: Header, chosen: dict[str, str], problems: Findings) -> 
     for heading in header.headings:
         is_hidden = heading.position in header.row.hidden_columns
         is_struck = isinstance(heading.text, StruckText)
-        if (is_hidden or is_struck) and squeezed(heading.text) not in chosen:
+        if (is_hidden or is_struck) and match_key(heading.text) not in chosen:
             problems.add(
                 number,
                 "hidden",
@@ -169,14 +173,14 @@ def check_header(header: Header, chosen: dict[str, str], problems: Findings) -> 
                 f"{heading.column}. Remove one, or use the option column=HEADER={IGNORE}.",
             )
     for text in header.unknown:
-        if _MATTERS.search(text.lower().replace("_", " ")):
+        if _RISKY_HEADER.search(text.lower().replace("_", " ")):
             problems.add(
                 number,
                 "unknown",
                 f"{quoted(text)} is not a known header, and may matter. Use the option "
                 f"column=HEADER=COLUMN to read it, or column=HEADER={IGNORE}.",
             )
-    for missing in chosen.keys() - {squeezed(text) for text in header.row.cells}:
+    for missing in chosen.keys() - {match_key(text) for text in header.row.cells}:
         problems.add(
             number, "option", f"The option column names {quoted(missing)}: no such header."
         )

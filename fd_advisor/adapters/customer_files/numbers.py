@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from babel.numbers import is_currency
 
-from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.adapters.customer_files.parsed_import import BadValue
 from fd_advisor.adapters.tables.table import StoredNumber
 from fd_advisor.messages.customer_imports import DecimalMark
 
@@ -48,8 +48,8 @@ def currency_of(sign: str) -> str | None:
     return SIGNS.get(sign) or (sign if len(sign) == 3 and is_currency(sign) else None)
 
 
-class Numbers:
-    """Reads one file, whose amounts must all use the same decimal mark."""
+class AmountReader:
+    """Reads the amounts of one file, which must all use the same decimal mark."""
 
     def __init__(self, chosen: DecimalMark | None) -> None:
         self._chosen = self._mark = chosen
@@ -96,7 +96,7 @@ class Numbers:
 
 
 def read_rate(text: str) -> Decimal:
-    """A rate is never in thousands, so either mark is the decimal one."""
+    """A rate in percent. It is never in thousands, so either mark is the decimal one."""
     match = _RATE.fullmatch(text)
     if not match:
         raise BadValue("is not a rate in percent, such as 7.25.")

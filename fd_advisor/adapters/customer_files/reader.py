@@ -1,4 +1,4 @@
-"""A core system's export to what it states. Needs no database."""
+"""Parses a core system's export of customers and deposits. Needs no database."""
 
 import re
 from collections.abc import Iterator
@@ -11,16 +11,16 @@ from fd_advisor.adapters.customer_files.header import (
     chosen_columns,
     find_header,
 )
-from fd_advisor.adapters.customer_files.rows import BLANKS, RowReader, chosen_codes
-from fd_advisor.adapters.customer_files.statement import (
+from fd_advisor.adapters.customer_files.parsed_import import (
     BadValue,
-    Entry,
     Fields,
     ImportRefused,
-    Statement,
+    ParsedImport,
+    ParsedRecord,
     quoted,
     without_pans,
 )
+from fd_advisor.adapters.customer_files.rows import BLANKS, RowReader, chosen_codes
 from fd_advisor.adapters.tables.limits import MEGABYTE, FileTooLarge, check_size
 from fd_advisor.adapters.tables.reader import stream_tables
 from fd_advisor.adapters.tables.table import OnProgress, Row, column_letter
@@ -41,12 +41,12 @@ def read_export(
     bank: Bank,
     today: date,
     on_progress: OnProgress = lambda done, total: None,
-) -> Statement:
-    """Problems with rows are collected in the statement. Those of the whole file are raised."""
+) -> ParsedImport:
+    """Parses an export. It collects problems with rows, and raises those of the whole file."""
     check_size(len(content), name, LARGEST_EXPORT)
     if not content.strip():
         raise ImportRefused(f"{name} is empty.")
-    statement = Statement(
+    parsed = ParsedImport(
         blanks_clear=choices.blanks == "clear",
         declaration_year=choices.declaration_year,
         default_product=_default_product(choices, bank),
@@ -66,13 +66,13 @@ def read_export(
             )
         if header:
             loaded = sheet
-            check_header(header, chosen, statement.problems)
-            statement.problems.refuse_if_any()
+            check_header(header, chosen, parsed.problems)
+            parsed.problems.refuse_if_any()
             readers = CellReaders(choices, bank, today, epoch)
-            _Table(statement, header, choices, readers).read(rows, name)
+            _TableReader(parsed, header, choices, readers).read(rows, name)
         elif sheet and not choices.sheet:
             why = "it is hidden" if hidden else "it has no customer id column"
-            statement.warnings.add(f"Sheet {quoted(sheet)}", "sheet", f"Not loaded, since {why}.")
+            parsed.warnings.add(f"Sheet {quoted(sheet)}", "sheet", f"Not loaded, since {why}.")
     if choices.sheet and choices.sheet.casefold() not in map(str.casefold, sheets):
         raise ImportRefused(f"{name} has no sheet {quoted(choices.sheet)}.", field="sheet")
     if loaded is None:
@@ -80,9 +80,9 @@ def read_export(
             f"No header row was found in {name}. It needs customer_id (or CIF) and another known "
             "column. See `fd-advisor customers template`, or use the option column=HEADER=COLUMN."
         )
-    if not statement.customers and not statement.problems.count:
+    if not parsed.customers and not parsed.problems.count:
         raise ImportRefused(f"{name} has no customers below its header.")
-    return statement
+    return parsed
 
 
 def _default_product(choices: FileChoices, bank: Bank) -> str | None:
@@ -95,25 +95,25 @@ def _default_product(choices: FileChoices, bank: Bank) -> str | None:
         ) from None
 
 
-class _Table:
+class _TableReader:
     def __init__(
-        self, statement: Statement, header: Header, choices: FileChoices, readers: CellReaders
+        self, parsed: ParsedImport, header: Header, choices: FileChoices, readers: CellReaders
     ) -> None:
-        self._statement, self._header, self._readers = statement, header, readers
-        self._problems = statement.problems
-        self._rows = RowReader(header, readers, chosen_codes(choices.code), statement.problems)
+        self._parsed, self._header, self._readers = parsed, header, readers
+        self._problems = parsed.problems
+        self._rows = RowReader(header, readers, chosen_codes(choices.code), parsed.problems)
         positions = {heading.column: heading.position for heading in header.headings}
         self._customer_id = positions["customer_id"]
         self._deposit_id = positions.get("deposit_id")
-        self._headless = [at for at, text in enumerate(header.row.cells) if not text]
-        self._headless_with_text: set[int] = set()
+        self._unheaded = [at for at, text in enumerate(header.row.cells) if not text]
+        self._unheaded_with_text: set[int] = set()
         self._width = 0
 
     def read(self, rows: Iterator[Row], name: str) -> None:
         for count, row in enumerate(rows, 1):
             if count > MOST_ROWS:
                 raise FileTooLarge(f"{name} has more than {MOST_ROWS:,} rows. Load it in parts.")
-            if self._is_furniture(row):
+            if self._is_not_data(row):
                 continue
             if row.hidden:
                 # Leaving it out is no safer: a complete export would mark its deposit as missing.
@@ -124,8 +124,8 @@ class _Table:
         self._report_columns()
         self._report_dates()
 
-    def _is_furniture(self, row: Row) -> bool:
-        """A repeated header or title, a ruled line, a total or a note."""
+    def _is_not_data(self, row: Row) -> bool:
+        """Whether it is a repeated header or title, a ruled line, a total or a note."""
         customer_id = row.cell(self._customer_id)
         if customer_id == self._header.row.cell(self._customer_id):
             return True
@@ -142,7 +142,7 @@ class _Table:
         is_note = len(texts) == 1 and len(re.findall("[,;|]", texts[0])) < 4
         if is_total or is_note:
             kind = "total" if is_total else "note"
-            self._statement.warnings.add(row.number, kind, f"Skipped a {kind}: {quoted(texts[0])}.")
+            self._parsed.warnings.add(row.number, kind, f"Skipped a {kind}: {quoted(texts[0])}.")
         return is_total or is_note
 
     def _fits_header(self, row: Row) -> bool:
@@ -157,22 +157,24 @@ class _Table:
                 "any value with a comma in it, and give every column a header.",
             )
             return False
-        self._headless_with_text.update(at for at in self._headless if row.cell(at))
+        self._unheaded_with_text.update(at for at in self._unheaded if row.cell(at))
         return True
 
     def _add(self, row: Row) -> None:
         customer = self._rows.customer(row)
         deposit = self._rows.deposit(row) if self._rows.has_deposit(row) else None
         if customer is None:
-            self._statement.unreadable_customers.add(row.cell(self._customer_id))
+            self._parsed.unreadable_customers.add(row.cell(self._customer_id))
             return
-        first = self._keep("customer", self._statement.customers, row.number, customer)
+        first = self._merge_record("customer", self._parsed.customers, row.number, customer)
         if deposit is not None:
             deposit["customer_id"] = first["id"]
-            self._keep("deposit", self._statement.deposits, row.number, deposit)
+            self._merge_record("deposit", self._parsed.deposits, row.number, deposit)
 
-    def _keep(self, kind: str, entries: dict[str, Entry], number: int, fields: Fields) -> Fields:
-        first = entries.setdefault(fields["id"], Entry(number, fields))
+    def _merge_record(
+        self, kind: str, entries: dict[str, ParsedRecord], number: int, fields: Fields
+    ) -> Fields:
+        first = entries.setdefault(fields["id"], ParsedRecord(number, fields))
         if first.stated is fields:
             return fields
         for name, value in fields.items():
@@ -184,20 +186,20 @@ class _Table:
                     f"{_shown(first.stated[name])} in row {first.place}. Make them agree.",
                 )
         if kind == "deposit":
-            self._statement.warnings.add(
+            self._parsed.warnings.add(
                 number, "repeat", f"The deposit {fields['id']} repeats row {first.place}."
             )
         return first.stated
 
     def _report_columns(self) -> None:
-        header, statement = self._header, self._statement
-        headless = [f"column {column_letter(at)}" for at in sorted(self._headless_with_text)]
-        unknown = [without_pans(text) for text in (*header.unknown, *headless)]
-        statement.columns = {heading.text: heading.column for heading in header.headings}
-        statement.blanks = self._rows.blanks
-        statement.ignored_columns = (*unknown, *header.ignored)
+        header, parsed = self._header, self._parsed
+        unheaded = [f"column {column_letter(at)}" for at in sorted(self._unheaded_with_text)]
+        unknown = [without_pans(text) for text in (*header.unknown, *unheaded)]
+        parsed.columns = {heading.text: heading.column for heading in header.headings}
+        parsed.blanks = self._rows.blanks
+        parsed.ignored_columns = (*unknown, *header.ignored)
         if unknown:
-            statement.warnings.add(
+            parsed.warnings.add(
                 header.row.number,
                 "unknown",
                 f"Not recognised, so not loaded: {', '.join(map(quoted, unknown))}. To load one, "
@@ -208,7 +210,7 @@ class _Table:
         for heading, dates in self._readers.dates.items():
             if dates.is_half_converted:
                 self._problems.add(
-                    "Dates",
+                    "DateReader",
                     "dates",
                     f"{quoted(heading.text)} has date cells up to the 12th and text after it, so "
                     "a spreadsheet may have swapped days and months. Load the original export, "
@@ -217,8 +219,8 @@ class _Table:
         assumed = [each for each in self._readers.dates.values() if each.order_is_assumed]
         example = next((each.open_example for each in assumed if each.open_example), None)
         if example and not any(each.shows_order for each in assumed):
-            self._statement.warnings.add(
-                "Dates",
+            self._parsed.warnings.add(
+                "DateReader",
                 "dates",
                 f"Nothing shows their order, so {example} was read day-first. If that is wrong, "
                 "use the option dates=month-first.",

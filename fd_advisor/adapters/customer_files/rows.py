@@ -6,14 +6,14 @@ from typing import NamedTuple
 from fd_advisor.adapters.customer_files.cells import CellReader, CellReaders, tenure_of
 from fd_advisor.adapters.customer_files.columns import COLUMNS
 from fd_advisor.adapters.customer_files.header import Header, Heading
-from fd_advisor.adapters.customer_files.statement import (
+from fd_advisor.adapters.customer_files.parsed_import import (
     BadValue,
     Fields,
-    Findings,
+    ImportMessages,
     ImportRefused,
     quoted,
 )
-from fd_advisor.adapters.customer_files.words import squeezed
+from fd_advisor.adapters.customer_files.words import match_key
 from fd_advisor.adapters.tables.table import UNCALCULATED, Row, StruckText
 from fd_advisor.values import ZERO
 
@@ -52,7 +52,7 @@ _NO_SAVED_VALUE = "is a formula with no saved value. Open the file in a spreadsh
 _NOT_OF_A_DEPOSIT_ALONE = ("branch", "currency", "mandate", "payout_account", "nominee")
 
 
-class _Source(NamedTuple):
+class _ColumnReader(NamedTuple):
     heading: Heading
     read: CellReader
     codes: dict[str, str]
@@ -68,23 +68,23 @@ def chosen_codes(pairings: tuple[str, ...]) -> dict[str, dict[str, str]]:
                 f"{quoted(pairing)} is not COLUMN:CODE=VALUE, such as product:TD01=inr-deposit.",
                 field="code",
             )
-        codes.setdefault(column, {})[squeezed(code)] = value.strip()
+        codes.setdefault(column, {})[match_key(code)] = value.strip()
     return codes
 
 
 class RowReader:
-    """Each method reports a row's problems, and then gives None."""
+    """Reads a row's customer and deposit. A row with problems is reported, and gives None."""
 
     def __init__(
         self,
         header: Header,
         readers: CellReaders,
         codes: dict[str, dict[str, str]],
-        problems: Findings,
+        problems: ImportMessages,
     ) -> None:
         self._problems = problems
         sources = [
-            _Source(heading, readers.for_heading(heading), codes.get(heading.column, {}))
+            _ColumnReader(heading, readers.for_heading(heading), codes.get(heading.column, {}))
             for heading in header.headings
         ]
         self._customer = [s for s in sources if COLUMNS[s.heading.column].owner == "customer"]
@@ -131,7 +131,7 @@ class RowReader:
             return None
         return fields
 
-    def _read(self, row: Row, sources: list[_Source]) -> Fields | None:
+    def _read(self, row: Row, sources: list[_ColumnReader]) -> Fields | None:
         fields: Fields = {}
         cells, problems_before = row.cells, self._problems.count
         for heading, read, codes in sources:
@@ -140,7 +140,7 @@ class RowReader:
                 if isinstance(text, StruckText):
                     raise BadValue("is struck out. Delete it, or remove the line through it.")
                 if codes and text:
-                    text = codes.get(squeezed(text), text)
+                    text = codes.get(match_key(text), text)
                 if text in BLANKS:
                     if heading.column in _REQUIRED:
                         raise BadValue("is empty, and this row needs it.")
@@ -177,7 +177,7 @@ class RowReader:
             fields["currency"] = codes.pop()
 
 
-def _blanks(sources: list[_Source]) -> Fields:
+def _blanks(sources: list[_ColumnReader]) -> Fields:
     columns = (source.heading.column for source in sources)
     return dict(_CLEARED[column] for column in columns if column in _CLEARED)
 
@@ -194,7 +194,7 @@ def _settle_tenure(fields: Fields) -> None:
 
 
 def _settle_instruction(fields: Fields) -> None:
-    """A bare yes does not say what is renewed, so it is left for the record to settle."""
+    """Turns auto_renew into a standing instruction. A bare yes is left for the record to settle."""
     if "auto_renew" not in fields or (
         fields["auto_renew"] and "standing_instruction" not in fields
     ):

@@ -5,32 +5,32 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeVar
 
-from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.adapters.customer_files.parsed_import import BadValue
 
 T = TypeVar("T")
 
 
-def squeezed(text: str) -> str:
-    """So that "A/c No." and "AC_NO" are the same."""
+def match_key(text: str) -> str:
+    """The text in a form for matching, in which "A/c No." and "AC_NO" are the same."""
     return re.sub(r"[\W_]+", "", text.casefold().replace("&", "and").replace("+", "and")) or text
 
 
 def one_of(column: str, meanings: dict[T, str], expected: str = "") -> Callable[[str], T]:
-    """Each meaning has its spellings, with commas between them."""
+    """A reader of one of several meanings. Each has its spellings, with commas between them."""
     known = {
-        squeezed(spelling): meaning
+        match_key(spelling): meaning
         for meaning, spellings in meanings.items()
         for spelling in (str(meaning), *spellings.split(", "))
     }
 
     @lru_cache(maxsize=256)
     def read(text: str) -> T:
-        if squeezed(text) not in known or re.match(r"-[0-9]|[0-9]*\.[0-9]", text):
+        if match_key(text) not in known or re.match(r"-[0-9]|[0-9]*\.[0-9]", text):
             raise BadValue(
                 f"is not {expected or 'one of ' + ', '.join(map(str, meanings))}. If it is your "
                 f"own code, use the option code={column}:CODE=VALUE."
             )
-        return known[squeezed(text)]
+        return known[match_key(text)]
 
     return read
 

@@ -14,7 +14,9 @@ Runs = list[tuple[str, bool]]
 
 
 @dataclass(frozen=True)
-class Block:
+class TextBlock:
+    """A line or a paragraph of a document, with its styling."""
+
     text: str
     level: int = 0
     """Of a heading, from 1."""
@@ -39,7 +41,7 @@ def raised(text: str) -> str:
 
 
 def bold_start(runs: Runs) -> str:
-    """A number in plain type before a bold title counts as part of it."""
+    """The bold text that opens a line. A plain number before it counts as part of it."""
     start, any_bold = "", False
     for text, is_bold in runs:
         if not is_bold and any(character.isalpha() for character in text):
@@ -50,7 +52,7 @@ def bold_start(runs: Runs) -> str:
     return tidy(start) if any_bold else ""
 
 
-def table_row(cells: Iterable[str], is_first: bool) -> Block:
+def table_row(cells: Iterable[str], is_first: bool) -> TextBlock:
     tidied = tuple(tidy(cell) for cell in cells)
     text = f"{' | '.join(tidied)};" if any(tidied) else ""
-    return Block(text, cells=tidied, opens_table=is_first)
+    return TextBlock(text, cells=tidied, opens_table=is_first)

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from fd_advisor.adapters.policies.blocks import Block
+from fd_advisor.adapters.policies.blocks import TextBlock
+from fd_advisor.adapters.policies.clause_starts import clause_starts, is_unfinished
 from fd_advisor.adapters.policies.contents import without_contents
 from fd_advisor.adapters.policies.errors import UnreadablePolicy
-from fd_advisor.adapters.policies.joining import Joiner
-from fd_advisor.adapters.policies.labels import Division, Label, division_of, follows
-from fd_advisor.adapters.policies.starts import clause_starts, is_unfinished
+from fd_advisor.adapters.policies.joining import LineJoiner
+from fd_advisor.adapters.policies.labels import ClauseLabel, Division, division_of, follows
 from fd_advisor.adapters.tables.limits import FileTooLarge
 from fd_advisor.advice.sources.policy import Clause, Policy
 
@@ -24,7 +24,7 @@ _SEPARATORS = " .:-–—"
 
 
 @dataclass
-class _Passage:
+class _DraftClause:
     number: str = ""
     title: str = ""
     above: tuple[str, ...] = ()
@@ -34,11 +34,11 @@ class _Passage:
     is_parent: bool = False
 
 
-def split_into_clauses(blocks: Iterable[Block], name: str) -> Policy:
+def split_into_clauses(blocks: Iterable[TextBlock], name: str) -> Policy:
     lines = [block for block in blocks if block.text]
     check_length(len(lines), sum(len(block.text) for block in lines), name)
     outline = _Outline(without_contents(lines))
-    joiner = Joiner(block.text for block in lines)
+    joiner = LineJoiner(block.text for block in lines)
     clauses = tuple(_clauses(outline.passages, joiner))
     _refuse_unless_citable(clauses, name)
     loose = (joiner.join(each.lines) for each in outline.passages if not each.number)
@@ -56,15 +56,15 @@ def check_length(lines: int, characters: int, name: str) -> None:
 
 
 class _Outline:
-    def __init__(self, blocks: list[Block]) -> None:
+    def __init__(self, blocks: list[TextBlock]) -> None:
         self.blocks, self.starts = blocks, clause_starts(blocks)
         self.title = ""
-        self.passages = [_Passage()]
-        self.headings: list[_Passage] = []
+        self.passages = [_DraftClause()]
+        self.headings: list[_DraftClause] = []
         """What the next clause may come under, outermost first."""
         self.division: Division | None = None
         self.prefix = ""
-        self.previous: Label | None = None
+        self.previous: ClauseLabel | None = None
         title_at = self._title_position()
         for at, block in enumerate(blocks):
             if at == title_at:
@@ -84,7 +84,7 @@ class _Outline:
         first = [at for at in places[:1] if _is_title(front[at].text)]
         return next(iter(headings + bold + first), None)
 
-    def _open_clause(self, at: int, block: Block, label: Label) -> None:
+    def _open_clause(self, at: int, block: TextBlock, label: ClauseLabel) -> None:
         if self.division and (self.division.is_annex or not follows(self.previous, label)):
             self.prefix = f"{self.division.name}/"
         self.division, self.previous = None, label
@@ -93,13 +93,13 @@ class _Outline:
             heading.is_parent = True
         title, text = self._title_and_text(at, block, label)
         above = tuple(each.title for each in self.headings if each.title)
-        clause = _Passage(
+        clause = _DraftClause(
             self.prefix + label.number, title, above, label.parts, block.level, [text]
         )
         self.passages.append(clause)
         self.headings.append(clause)
 
-    def _title_and_text(self, at: int, block: Block, label: Label) -> tuple[str, str]:
+    def _title_and_text(self, at: int, block: TextBlock, label: ClauseLabel) -> tuple[str, str]:
         if block.cells:
             cells = [cell for cell in block.cells[1:] if cell]
             has_title = len(cells) > 1 and _is_title(cells[0])
@@ -114,22 +114,22 @@ class _Outline:
             return rest.strip(_SEPARATORS), ""
         return (rest, "") if _is_title(rest) and not runs_on else ("", rest)
 
-    def _open_division(self, block: Block, division: Division) -> None:
+    def _open_division(self, block: TextBlock, division: Division) -> None:
         self.division = division
         # An annexure is cited by its name, where it has text under no number.
         number = division.name if division.is_annex else ""
-        passage = _Passage(number, division.title, level=block.level)
+        passage = _DraftClause(number, division.title, level=block.level)
         self.passages.append(passage)
         self.headings = [passage]
 
-    def _add_line(self, at: int, block: Block) -> None:
+    def _add_line(self, at: int, block: TextBlock) -> None:
         current = self.passages[-1]
         leads_a_clause = at + 1 in self.starts
         looks_like_heading = block.level or (block.bold == block.text and not block.is_wrapped)
         is_heading = looks_like_heading and _is_heading(block.text) and not _ASIDE.match(block.text)
         awaits_text = bool(current.number) and not any(current.lines)
         if block.opens_table and leads_a_clause and self._is_header_of_clauses(at):
-            self.passages.insert(-1, _Passage(lines=[block.text]))
+            self.passages.insert(-1, _DraftClause(lines=[block.text]))
         elif is_heading and awaits_text and not current.title:
             current.title = block.text.strip(_SEPARATORS)
         elif is_heading and leads_a_clause and (block.level or not awaits_text):
@@ -142,12 +142,12 @@ class _Outline:
     def _is_header_of_clauses(self, at: int) -> bool:
         return bool(self.blocks[at + 1].cells) and bool(self.blocks[at].cells[0])
 
-    def _is_subheading(self, block: Block) -> bool:
+    def _is_subheading(self, block: TextBlock) -> bool:
         levels = [each.level for each in self.headings if each.level]
         return bool(self.passages[-1].number and levels) and block.level > levels[-1]
 
-    def _open_heading(self, block: Block, lines: list[str]) -> None:
-        heading = _Passage(title=block.text, level=block.level, lines=lines)
+    def _open_heading(self, block: TextBlock, lines: list[str]) -> None:
+        heading = _DraftClause(title=block.text, level=block.level, lines=lines)
         self.passages.append(heading)
         self.headings = [
             each
@@ -156,7 +156,7 @@ class _Outline:
         ] + [heading]
 
 
-def _encloses(heading: _Passage, label: Label, level: int) -> bool:
+def _encloses(heading: _DraftClause, label: ClauseLabel, level: int) -> bool:
     if heading.parts:
         stem = heading.parts[:-1] if heading.parts[1:] == (0,) else heading.parts
         return len(stem) < len(label.parts) and label.parts[: len(stem)] == stem
@@ -169,7 +169,7 @@ def _is_title(text: str) -> bool:
 
 
 def _is_heading(text: str) -> bool:
-    """Whole clauses are often typed in a heading's style."""
+    """Whether a line is a heading, and not a whole clause typed in a heading's style."""
     words = len(text.split())
     if text.endswith("."):
         return words <= _TITLE_WORDS and not _VERB.search(text)
@@ -177,13 +177,13 @@ def _is_heading(text: str) -> bool:
 
 
 def _is_run_in_title(bold: str, after: str) -> bool:
-    """Not so the subject of a sentence, as in "**Senior citizens** earn more"."""
+    """Whether bold words are a title, unlike those in "**Senior citizens** earn more"."""
     first = after.strip()[:1]
     is_set_off = bold[-1] in _SEPARATORS or first in _SEPARATORS or first.isupper()
     return is_set_off and _is_heading(bold.strip(_SEPARATORS)) and not is_unfinished(bold)
 
 
-def _clauses(passages: Iterable[_Passage], joiner: Joiner) -> Iterable[Clause]:
+def _clauses(passages: Iterable[_DraftClause], joiner: LineJoiner) -> Iterable[Clause]:
     for each in passages:
         text = joiner.join(each.lines) or ("" if each.is_parent else each.title)
         if each.number and text:

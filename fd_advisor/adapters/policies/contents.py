@@ -2,7 +2,7 @@
 
 import re
 
-from fd_advisor.adapters.policies.blocks import Block
+from fd_advisor.adapters.policies.blocks import TextBlock
 from fd_advisor.adapters.policies.labels import label_of
 
 _HEADING = re.compile(r"(?:table of )?contents|index", re.IGNORECASE)
@@ -11,8 +11,8 @@ _LONGEST_ENTRY = 25
 _COMPARED = 20
 
 
-def without_contents(blocks: list[Block]) -> list[Block]:
-    """A table of contents is a run of numbered lines that the document then repeats."""
+def without_contents(blocks: list[TextBlock]) -> list[TextBlock]:
+    """The lines less any table of contents: a run of numbered lines that are then repeated."""
     entries = {at: entry for at, block in enumerate(blocks) if (entry := _entry(block))}
     if not entries:
         return blocks
@@ -36,7 +36,7 @@ def without_contents(blocks: list[Block]) -> list[Block]:
     return blocks[:start] + blocks[last + 1 :]
 
 
-def _entry(block: Block) -> tuple[str, str] | None:
+def _entry(block: TextBlock) -> tuple[str, str] | None:
     label = label_of(block)
     if label is None:
         return None
@@ -48,6 +48,6 @@ def _repeats(entry: tuple[str, str], later: tuple[str, str]) -> bool:
     return entry[0] == later[0] and later[1].startswith(entry[1])
 
 
-def _is_brief(block: Block) -> bool:
+def _is_brief(block: TextBlock) -> bool:
     text = _LEADER.sub("", block.text)
     return len(text.split()) <= _LONGEST_ENTRY and not block.text.endswith(".")

@@ -8,8 +8,8 @@ _PREFIXES = frozenset(("non", "co", "ex", "self", "sub"))
 _SOFT_HYPHEN = "\u00ad"
 
 
-class Joiner:
-    """Judges a hyphen at a line's end by how the rest of the document spells the word."""
+class LineJoiner:
+    """Joins lines, judging a hyphen at a line's end by how the document spells the word."""
 
     def __init__(self, lines: Iterable[str]) -> None:
         self._words: set[str] = set()

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from fd_advisor.adapters.policies.blocks import Block
+from fd_advisor.adapters.policies.blocks import TextBlock
 
 _LABEL = re.compile(
     r"(?P<word>(?:clause|section|article|para(?:graph)?|rule|§)\s*)?"
@@ -25,7 +25,9 @@ LARGEST_SKIP = 3
 
 
 @dataclass(frozen=True)
-class Label:
+class ClauseLabel:
+    """The number that opens a line, and the rest of the line."""
+
     number: str
     parts: tuple[int, ...]
     mark: str
@@ -51,11 +53,11 @@ class Division:
     is_annex: bool
 
 
-def label_of(block: Block) -> Label | None:
+def label_of(block: TextBlock) -> ClauseLabel | None:
     match = _LABEL.fullmatch(block.cells[0] if block.cells else block.text)
     if match is None:
         return None
-    return Label(
+    return ClauseLabel(
         number=match["number"] + (match["suffix"] or ""),
         parts=tuple(int(part) for part in match["number"].split(".")),
         mark=match["mark"] or "",
@@ -64,7 +66,7 @@ def label_of(block: Block) -> Label | None:
     )
 
 
-def division_of(block: Block) -> Division | None:
+def division_of(block: TextBlock) -> Division | None:
     match = None if block.cells else _DIVISION.fullmatch(block.text)
     if match is None:
         return None
@@ -75,7 +77,7 @@ def division_of(block: Block) -> Division | None:
     return Division(f"{kind} {match['id']}", match["rest"], kind not in ("Part", "Chapter"))
 
 
-def follows(previous: Label | None, label: Label, skip: int = LARGEST_SKIP) -> bool:
+def follows(previous: ClauseLabel | None, label: ClauseLabel, skip: int = LARGEST_SKIP) -> bool:
     """Whether `label` could come next, allowing for a few deleted clauses."""
     before = previous.parts if previous else ()
     for place, part in enumerate(label.parts):

@@ -10,8 +10,8 @@ from markdown_it.token import Token
 
 from fd_advisor.adapters.policies.blocks import (
     PICTURE,
-    Block,
     Runs,
+    TextBlock,
     bold_start,
     raised,
     table_row,
@@ -35,12 +35,12 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 @dataclass
-class _List:
+class _MarkdownList:
     first: str = ""
     count: int = 0
 
     def marker(self, item: Token) -> str:
-        """A list typed as 1. 1. 1. is shown as 1. 2. 3."""
+        """An item's marker as it is shown. A list typed as 1. 1. 1. is shown as 1. 2. 3."""
         self.first, self.count = self.first or item.info, self.count + 1
         if not item.info:
             return "• "
@@ -48,19 +48,19 @@ class _List:
         return f"{self.count if is_lazy else item.info}{item.markup} "
 
 
-def markdown_blocks(text: str) -> Iterator[Block]:
+def markdown_blocks(text: str) -> Iterator[TextBlock]:
     text = _TIGHT_HEADING.sub(r"\1 ", _FRONT_MATTER.sub("", text))
     # As an entity, the bracket cannot open a link.
     text = _SUPERSCRIPT.sub(lambda found: raised(found[1]).replace("[", "&#91;"), text)
     source = text.split("\n")
-    lists: list[_List] = []
+    lists: list[_MarkdownList] = []
     level, marker, in_table, opens_table = 0, "", False, False
     for token in _PARSER.parse(text):
         match token.type:
             case "heading_open" | "heading_close":
                 level = int(token.tag[1]) if token.nesting > 0 else 0
             case "ordered_list_open" | "bullet_list_open":
-                lists.append(_List())
+                lists.append(_MarkdownList())
             case "ordered_list_close" | "bullet_list_close":
                 lists.pop()
             case "list_item_open":
@@ -83,7 +83,7 @@ def markdown_blocks(text: str) -> Iterator[Block]:
                 marker = ""
 
 
-def _paragraph(token: Token, marker: str, level: int) -> Iterator[Block]:
+def _paragraph(token: Token, marker: str, level: int) -> Iterator[TextBlock]:
     lines = _lines(token)
     first = "".join(text for text, _ in lines[0])
     if marker == "• " and re.match(r"\d+\.\d", first):  # a bullet that only sets out a clause
@@ -92,7 +92,9 @@ def _paragraph(token: Token, marker: str, level: int) -> Iterator[Block]:
     for number, runs in enumerate(lines):
         text = tidy("".join(text for text, _ in runs))
         # A rule typed right under a paragraph makes Markdown call it all a heading.
-        yield Block(text, level if len(lines) == 1 else 0, bold_start(runs), is_wrapped=number > 0)
+        yield TextBlock(
+            text, level if len(lines) == 1 else 0, bold_start(runs), is_wrapped=number > 0
+        )
 
 
 def _lines(token: Token) -> list[Runs]:
@@ -110,8 +112,8 @@ def _lines(token: Token) -> list[Runs]:
     return lines
 
 
-def _row(line: str, is_first: bool) -> Block:
-    """From the source, since the parser drops the cells that the header has no column for."""
+def _row(line: str, is_first: bool) -> TextBlock:
+    """A table row, from the source, since the parser drops cells that have no header."""
     cells = _CELL_BORDER.split(line.strip(" \t>").removeprefix("|").removesuffix("|"))
     parsed = (_lines(_PARSER.parseInline(cell)[0])[0] for cell in cells)
     return table_row(("".join(text for text, _ in runs) for runs in parsed), is_first)
@@ -122,9 +124,13 @@ def _without_html(markup: str) -> str:
     return unescape(_TAG.sub("", _LINE_TAG.sub("\n", text.replace("</tr>", ";\n"))))
 
 
-def _plain_lines(text: str) -> Iterator[Block]:
+def _plain_lines(text: str) -> Iterator[TextBlock]:
     is_wrapped = False
     for line in map(tidy, text.split("\n")):
         heading = re.fullmatch(r"(#{1,6}) (.*)", line)
-        yield Block(heading[2], len(heading[1])) if heading else Block(line, is_wrapped=is_wrapped)
+        yield (
+            TextBlock(heading[2], len(heading[1]))
+            if heading
+            else TextBlock(line, is_wrapped=is_wrapped)
+        )
         is_wrapped = bool(line) and not heading

@@ -10,16 +10,16 @@ from itertools import pairwise
 import pdfplumber
 from pdfplumber.page import Page
 
-from fd_advisor.adapters.policies.blocks import PICTURE, Block, table_row
+from fd_advisor.adapters.policies.blocks import PICTURE, TextBlock, table_row
 from fd_advisor.adapters.policies.errors import ScannedPolicy, UnreadablePolicy
 from fd_advisor.adapters.policies.labels import label_of
+from fd_advisor.adapters.policies.pdf_checks import check_pdf, damaged
 from fd_advisor.adapters.policies.pdf_margins import (
-    Sheet,
+    PdfPage,
     with_footnotes_in_place,
     without_running_lines,
 )
-from fd_advisor.adapters.policies.pdf_page import Line, is_inside, lines_of
-from fd_advisor.adapters.policies.pdf_survey import damaged, survey_pdf
+from fd_advisor.adapters.policies.pdf_page import PdfLine, is_inside, lines_of
 from fd_advisor.adapters.tables.limits import FileTooLarge
 from fd_advisor.errors import AdvisorError
 
@@ -32,31 +32,31 @@ _OUTLINED_LETTERS = 200
 logging.getLogger("pdfminer").setLevel(logging.ERROR)
 
 
-def pdf_blocks(content: bytes, name: str) -> list[Block]:
-    pages = without_running_lines(_sheets(content, name))
+def pdf_blocks(content: bytes, name: str) -> list[TextBlock]:
+    pages = without_running_lines(_read_pages(content, name))
     sizes = Counter(line.size for page in pages for line in page if line.size for _ in line.text)
     body_size = sizes.most_common(1)[0][0] if sizes else 0
     lines = [line for page in pages for line in with_footnotes_in_place(page, body_size)]
     return _with_whole_headings(_blocks(lines, body_size))
 
 
-def _sheets(content: bytes, name: str) -> list[Sheet]:
-    has_hidden_text = survey_pdf(content, name)
+def _read_pages(content: bytes, name: str) -> list[PdfPage]:
+    has_hidden_text = check_pdf(content, name)
     try:
         with pdfplumber.open(io.BytesIO(content)) as document:
             if len(document.pages) > MOST_PAGES:
                 raise FileTooLarge(f"{name} has more than {MOST_PAGES} pages. Split it.")
-            return [_sheet(page, name, has_hidden_text) for page in document.pages]
+            return [_read_page(page, name, has_hidden_text) for page in document.pages]
     except AdvisorError:
         raise
     except Exception:  # a malformed file can raise anything inside pdfminer
         raise damaged(name) from None
 
 
-def _sheet(page: Page, name: str, has_hidden_text: bool) -> Sheet:
+def _read_page(page: Page, name: str, has_hidden_text: bool) -> PdfPage:
     where = f"Page {page.page_number} of {name}"
     pictures = [
-        Line(PICTURE, *(image[side] for side in ("x0", "x1", "top", "bottom")))
+        PdfLine(PICTURE, *(image[side] for side in ("x0", "x1", "top", "bottom")))
         for image in page.images
         if has_hidden_text or not _is_background(image, page)
     ]
@@ -77,7 +77,7 @@ def _sheet(page: Page, name: str, has_hidden_text: bool) -> Sheet:
             above = [at for at, line in enumerate(lines) if line.top < picture.top]
             lines.insert(max(above, default=-1) + 1, picture)
     page.close()
-    return Sheet(lines, page.height)
+    return PdfPage(lines, page.height)
 
 
 def _is_background(image: dict[str, float], page: Page) -> bool:
@@ -85,7 +85,7 @@ def _is_background(image: dict[str, float], page: Page) -> bool:
     return sum(is_inside(char, box) for char in page.chars) > _FEW_CHARACTERS
 
 
-def _blocks(lines: list[Line], body_size: float) -> Iterator[Block]:
+def _blocks(lines: list[PdfLine], body_size: float) -> Iterator[TextBlock]:
     headings = sorted({line.size for line in lines if line.size > body_size + 0.7}, reverse=True)
     gaps = Counter(round(below.top - above.bottom) for above, below in pairwise(lines))
     usual_gap = min((gap for gap, count in gaps.items() if count > 1 and gap >= -2), default=0)
@@ -104,18 +104,18 @@ def _blocks(lines: list[Line], body_size: float) -> Iterator[Block]:
             and _is_full(above, line, margins[above.column])
         )
         level = headings.index(line.size) + 1 if line.size in headings else 0
-        yield Block(line.text, level, line.bold, is_wrapped)
+        yield TextBlock(line.text, level, line.bold, is_wrapped)
 
 
-def _is_full(line: Line, below: Line, margin: float) -> bool:
+def _is_full(line: PdfLine, below: PdfLine, margin: float) -> bool:
     """Whether the next line's first word could not have fitted on it, with some to spare."""
     word = len(below.text.partition(" ")[0]) + 6
     runs_on = line.text.endswith("-") or below.text[:1].islower()
     return runs_on or line.right + word * 0.6 * line.size > margin
 
 
-def _with_whole_headings(blocks: Iterator[Block]) -> list[Block]:
-    merged: list[Block] = []
+def _with_whole_headings(blocks: Iterator[TextBlock]) -> list[TextBlock]:
+    merged: list[TextBlock] = []
     for block in blocks:
         if merged and _carries_on_heading(merged[-1], block):
             last = merged.pop()
@@ -125,7 +125,7 @@ def _with_whole_headings(blocks: Iterator[Block]) -> list[Block]:
     return merged
 
 
-def _carries_on_heading(last: Block, block: Block) -> bool:
+def _carries_on_heading(last: TextBlock, block: TextBlock) -> bool:
     is_alike = block.level == last.level and (
         block.level or (block.bold and last.bold == last.text)
     )

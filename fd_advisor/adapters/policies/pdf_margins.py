@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from fd_advisor.adapters.policies.pdf_page import Line
+from fd_advisor.adapters.policies.pdf_page import PdfLine
 
 _MARGIN = 0.12  # of the page's height
 _PAGE_NUMBER = re.compile(
@@ -17,36 +17,36 @@ _FOOTNOTE = re.compile(r"\[?(\d{1,2})\]?[.)]?\s*(\D.*)")
 
 
 @dataclass
-class Sheet:
-    lines: list[Line]
+class PdfPage:
+    lines: list[PdfLine]
     height: float
 
 
-def without_running_lines(sheets: list[Sheet]) -> list[list[Line]]:
+def without_running_lines(pdf_pages: list[PdfPage]) -> list[list[PdfLine]]:
     pages_with: dict[object, set[int]] = defaultdict(set)
-    for number, sheet in enumerate(sheets):
-        for line in sheet.lines:
-            for key in _keys(line, sheet, number):
+    for number, pdf_page in enumerate(pdf_pages):
+        for line in pdf_page.lines:
+            for key in _keys(line, pdf_page, number):
                 pages_with[key].add(number)
 
-    def is_running(line: Line, sheet: Sheet, number: int) -> bool:
-        repeats = max((len(pages_with[key]) for key in _keys(line, sheet, number)), default=0)
+    def is_running(line: PdfLine, pdf_page: PdfPage, number: int) -> bool:
+        repeats = max((len(pages_with[key]) for key in _keys(line, pdf_page, number)), default=0)
         if not repeats:
             return False
-        if _stands_apart(line, sheet):
+        if _stands_apart(line, pdf_page):
             is_page_number = _PAGE_NUMBER.fullmatch(line.text) or _PAGE_OF.search(line.text)
             return repeats > 1 or bool(is_page_number)
-        return repeats >= max(3, 0.6 * len(sheets)) and not line.cells
+        return repeats >= max(3, 0.6 * len(pdf_pages)) and not line.cells
 
     return [
-        [line for line in sheet.lines if not is_running(line, sheet, number)]
-        for number, sheet in enumerate(sheets)
+        [line for line in pdf_page.lines if not is_running(line, pdf_page, number)]
+        for number, pdf_page in enumerate(pdf_pages)
     ]
 
 
-def _keys(line: Line, sheet: Sheet, page: int) -> Iterator[object]:
+def _keys(line: PdfLine, pdf_page: PdfPage, page: int) -> Iterator[object]:
     """What a line shares with its repeats: its place and its text, but for the page's number."""
-    if _in_margin(line, sheet):
+    if _in_margin(line, pdf_page):
         for place in {round(line.top / 4), round(line.top / 4 + 0.5)}:
             yield place, line.text
             for match in _WHOLE_NUMBER.finditer(line.text):
@@ -58,28 +58,32 @@ def _keys(line: Line, sheet: Sheet, page: int) -> Iterator[object]:
                 )
 
 
-def _in_margin(line: Line, sheet: Sheet) -> bool:
-    return line.bottom < sheet.height * _MARGIN or line.top > sheet.height * (1 - _MARGIN)
+def _in_margin(line: PdfLine, pdf_page: PdfPage) -> bool:
+    return line.bottom < pdf_page.height * _MARGIN or line.top > pdf_page.height * (1 - _MARGIN)
 
 
-def _stands_apart(line: Line, sheet: Sheet) -> bool:
+def _stands_apart(line: PdfLine, pdf_page: PdfPage) -> bool:
     """Whether a blank line or more lies between it and the body of the page."""
-    is_header = line.top < sheet.height / 2
+    is_header = line.top < pdf_page.height / 2
     inward = sorted(
-        (each for each in sheet.lines if (each.top > line.top) == is_header and each is not line),
+        (
+            each
+            for each in pdf_page.lines
+            if (each.top > line.top) == is_header and each is not line
+        ),
         key=lambda each: abs(each.top - line.top),
     )
     edge = line
     for each in inward:
         if max(each.top - edge.bottom, edge.top - each.bottom) > 1.2 * (line.size or 10):
             return True
-        if not _in_margin(each, sheet):
+        if not _in_margin(each, pdf_page):
             return False
         edge = each
     return True
 
 
-def with_footnotes_in_place(lines: list[Line], body_size: float) -> list[Line]:
+def with_footnotes_in_place(lines: list[PdfLine], body_size: float) -> list[PdfLine]:
     """Moves each numbered note from the foot of the page to its mark."""
     start = len(lines)
     while start and 0 < lines[start - 1].size < body_size - 0.5:

@@ -24,7 +24,9 @@ Item = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Line:
+class PdfLine:
+    """A line of text or a table row, with its place on the page."""
+
     text: str
     left: float
     right: float
@@ -37,7 +39,7 @@ class Line:
     opens_table: bool = False
 
 
-def lines_of(page: Page) -> list[Line]:
+def lines_of(page: Page) -> list[PdfLine]:
     # Slanted text is a watermark, and text drawn twice is imitation bold.
     drawn = {
         (char["text"], round(char["x0"]), round(char["top"])): char
@@ -66,7 +68,7 @@ def _word_lines(chars: list[Item]) -> list[list[Item]]:
     return [sorted(line, key=lambda word: word["x0"]) for line in lines]
 
 
-def _line(words: list[Item], column: int = 0) -> Line:
+def _line(words: list[Item], column: int = 0) -> PdfLine:
     sizes = Counter(round(word["size"], 1) for word in words for _ in word["text"])
     size = sizes.most_common(1)[0][0]
     runs, edge = [], words[0]["x0"]
@@ -81,10 +83,10 @@ def _line(words: list[Item], column: int = 0) -> Line:
     runs[0] = (_SYMBOL_BULLET.sub("•", runs[0][0]), runs[0][1])
     top, bottom = min(word["top"] for word in words), max(word["bottom"] for word in words)
     text = tidy("".join(text for text, _ in runs))
-    return Line(text, words[0]["x0"], edge, top, bottom, size, bold_start(runs), column)
+    return PdfLine(text, words[0]["x0"], edge, top, bottom, size, bold_start(runs), column)
 
 
-def _tables(page: Page, chars: list[Item]) -> tuple[list[Line], list[Item]]:
+def _tables(page: Page, chars: list[Item]) -> tuple[list[PdfLine], list[Item]]:
     """The rows of ruled tables, and the characters outside them."""
     rows = []
     for table in page.find_tables() if page.edges else ():
@@ -98,7 +100,7 @@ def _tables(page: Page, chars: list[Item]) -> tuple[list[Line], list[Item]]:
             cells = tuple(" ".join(_line(w).text for w in _word_lines(cell)) for cell in inside)
             left, top, right, bottom = row.bbox
             rows.append(
-                Line(" ".join(cells), left, right, top, bottom, cells=cells, opens_table=at == 0)
+                PdfLine(" ".join(cells), left, right, top, bottom, cells=cells, opens_table=at == 0)
             )
     return rows, chars
 
@@ -127,7 +129,7 @@ def _crosses(line: list[Item], x: float) -> bool:
     return any(word["x0"] - 3 < x < word["x1"] + 3 for word in line)
 
 
-def _by_column(lines: list[list[Item]], rows: list[Line], gutter: float) -> Iterator[Line]:
+def _by_column(lines: list[list[Item]], rows: list[PdfLine], gutter: float) -> Iterator[PdfLine]:
     pieces = [
         row if row.left < gutter < row.right else replace(row, column=1 + (row.left > gutter))
         for row in rows
@@ -139,7 +141,7 @@ def _by_column(lines: list[list[Item]], rows: list[Line], gutter: float) -> Iter
         for column in (1, 2):
             if side := [word for word in words if (word["x0"] >= gutter) == (column == 2)]:
                 pieces.append(_line(side, column))
-    band: list[Line] = []
+    band: list[PdfLine] = []
     for piece in sorted(pieces, key=lambda line: line.top):
         if piece.column:
             band.append(piece)

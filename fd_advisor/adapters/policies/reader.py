@@ -1,9 +1,9 @@
-"""A policy file, by what it holds. An upload's name says nothing reliable."""
+"""Reads a policy file. Its content decides the format, since an upload's name is unreliable."""
 
 import re
 from collections.abc import Iterable
 
-from fd_advisor.adapters.policies.blocks import Block
+from fd_advisor.adapters.policies.blocks import TextBlock
 from fd_advisor.adapters.policies.clauses import check_length, split_into_clauses
 from fd_advisor.adapters.policies.errors import EncryptedPolicy, UnreadablePolicy
 from fd_advisor.adapters.tables.limits import check_size
@@ -27,7 +27,7 @@ def read_policy(content: bytes, name: str) -> Policy:
     return split_into_clauses(_blocks(content, name), name)
 
 
-def _blocks(content: bytes, name: str) -> Iterable[Block]:
+def _blocks(content: bytes, name: str) -> Iterable[TextBlock]:
     # Each format's library is slow to import, so only the one in hand is.
     if content.startswith(ZIP_SIGNATURE):
         from fd_advisor.adapters.policies.word import word_blocks

@@ -13,15 +13,15 @@ from docx.oxml.parser import parse_xml
 
 from fd_advisor.adapters.policies.blocks import (
     PICTURE,
-    Block,
     Runs,
+    TextBlock,
     bold_start,
     raised,
     table_row,
     tidy,
 )
 from fd_advisor.adapters.policies.errors import EncryptedPolicy, UnreadablePolicy
-from fd_advisor.adapters.policies.word_numbering import Element, Numbering, Styles, W, value
+from fd_advisor.adapters.policies.word_numbering import Element, W, WordNumbering, WordStyles, value
 from fd_advisor.adapters.tables.limits import LARGEST_UNPACKED, MEGABYTE, FileTooLarge
 
 _LARGEST_XML = 25 * MEGABYTE
@@ -31,11 +31,11 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _BODY_TEXT_LEVEL = 9
 
 
-def word_blocks(content: bytes, name: str) -> list[Block]:
+def word_blocks(content: bytes, name: str) -> list[TextBlock]:
     try:
         _check_archive(content, name)
         document = docx.Document(io.BytesIO(content))
-        return list(_Reader(document).blocks(document.element.body))
+        return list(_WordReader(document).blocks(document.element.body))
     except (
         BadZipFile,
         zlib.error,
@@ -66,10 +66,10 @@ def _check_archive(content: bytes, name: str) -> None:
             raise BadZipFile
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, document: Element) -> None:
-        self.styles = Styles(document.styles.element)
-        self.numbering = Numbering(_part(document, RELATIONSHIP_TYPE.NUMBERING), self.styles)
+        self.styles = WordStyles(document.styles.element)
+        self.numbering = WordNumbering(_part(document, RELATIONSHIP_TYPE.NUMBERING), self.styles)
         self.notes = {
             (note.tag + "Reference", note.get(f"{W}id")): note
             for kind in (RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
@@ -77,7 +77,7 @@ class _Reader:
             for note in part
         }
 
-    def blocks(self, container: Element) -> Iterator[Block]:
+    def blocks(self, container: Element) -> Iterator[TextBlock]:
         for child in _within(container, "p", "tbl", "altChunk"):
             if child.tag == f"{W}p":
                 yield from self._paragraph(child)
@@ -86,7 +86,7 @@ class _Reader:
             else:
                 raise ValueError("Embedded content that only Word can convert")
 
-    def _paragraph(self, paragraph: Element) -> Iterator[Block]:
+    def _paragraph(self, paragraph: Element) -> Iterator[TextBlock]:
         style = value(paragraph, "pPr", "pStyle")
         style_names = [(value(each, "name") or "").lower() for each in self.styles.lineage(style)]
         if any(name.startswith("toc ") for name in style_names):
@@ -103,12 +103,12 @@ class _Reader:
         for at, line in enumerate(_lines([(f"{label} ", False), *runs])):
             text = tidy("".join(text for text, _ in line))
             if text != "•":
-                yield Block(text, 0 if at else level, bold_start(line), at > 0, is_nested)
+                yield TextBlock(text, 0 if at else level, bold_start(line), at > 0, is_nested)
         for box in _within(paragraph, "txbxContent"):
             yield from self.blocks(box)
 
     def _level(self, paragraph: Element, style: str | None, style_names: list[str]) -> int:
-        """The title is 1, so Heading 1 is 2."""
+        """A paragraph's heading level. The title is 1, so Heading 1 is 2."""
         if "title" in style_names[:1]:
             return 1
         outline = self.styles.setting(paragraph, style, "pPr", "outlineLvl")
@@ -145,7 +145,7 @@ class _Reader:
             return f" {PICTURE} "
         return _CHARACTERS.get(tag, "")
 
-    def _table(self, table: Element) -> Iterator[Block]:
+    def _table(self, table: Element) -> Iterator[TextBlock]:
         above: list[str] = []
         for at, row in enumerate(_within(table, "tr")):
             if value(row, "trPr", "del"):

@@ -19,7 +19,7 @@ def value(element: Element, *path: str) -> str | None:
     return None if found is None else str(found.get(f"{W}val", "1"))
 
 
-class Styles:
+class WordStyles:
     def __init__(self, root: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in root.iter(f"{W}style")}
 
@@ -37,15 +37,15 @@ class Styles:
 
 
 @dataclass(frozen=True)
-class Number:
+class ListNumber:
     label: str
     depth: int
 
 
-class Numbering:
+class WordNumbering:
     """Counts paragraphs in the order they are shown to it."""
 
-    def __init__(self, root: Element, styles: Styles) -> None:
+    def __init__(self, root: Element, styles: WordStyles) -> None:
         children = () if root is None else root
         self._styles = styles
         self._lists = {e.get(f"{W}numId"): e for e in children if e.tag == f"{W}num"}
@@ -55,7 +55,7 @@ class Numbering:
         self._counts: dict[str | None, dict[int, int]] = {}
         self._restarted: set[tuple[str, int]] = set()
 
-    def number(self, paragraph: Element) -> Number | None:
+    def number(self, paragraph: Element) -> ListNumber | None:
         style = value(paragraph, "pPr", "pStyle")
         list_id = self._styles.setting(paragraph, style, "pPr", "numPr", "numId")
         if list_id is None or list_id not in self._lists:
@@ -63,7 +63,7 @@ class Numbering:
         levels = [self._level(list_id, depth) for depth in range(_LEVELS)]
         depth = self._depth(paragraph, style, levels)
         if value(levels[depth], "numFmt") == "bullet":
-            return Number("•", depth)
+            return ListNumber("•", depth)
         counts = self._advance(list_id, depth, levels)
 
         def shown(match: re.Match[str]) -> str:
@@ -71,7 +71,7 @@ class Numbering:
             kind = "decimal" if value(levels[depth], "isLgl") else value(levels[place], "numFmt")
             return _formatted(counts.get(place, _start(levels[place])), kind or "decimal")
 
-        return Number(re.sub(r"%([1-9])", shown, value(levels[depth], "lvlText") or ""), depth)
+        return ListNumber(re.sub(r"%([1-9])", shown, value(levels[depth], "lvlText") or ""), depth)
 
     def _depth(self, paragraph: Element, style: str | None, levels: list[Element]) -> int:
         given = value(paragraph, "pPr", "numPr", "ilvl")

@@ -23,7 +23,7 @@ def read_delimited(text: str, name: str, most_cells: int) -> Table:
 
 
 def stream_delimited(text: str, name: str, on_progress: OnProgress) -> Iterator[Row]:
-    """For an export, in which a short last row with no line break means a file cut off."""
+    """The rows of an export. A short last row with no line break means a file cut off."""
     delimiter, text = _split_dialect(text)
     width = 0
     for row, position in _rows(text, delimiter, name):
@@ -40,7 +40,7 @@ def stream_delimited(text: str, name: str, on_progress: OnProgress) -> Iterator[
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[Row, int]]:
-    """Each with where in the text it ends."""
+    """Each row, with where in the text it ends."""
     position = number = 0
 
     def lines() -> Iterator[str]:

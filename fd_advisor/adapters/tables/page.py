@@ -55,7 +55,7 @@ def read_page(text: str, name: str, most_cells: int) -> list[Table]:
 
 
 def _check_markup(text: str, name: str, most_cells: int) -> None:
-    """The parser's time grows with the square of the depth."""
+    """Refuses too many or too deep tags. The parser's time grows with the square of the depth."""
     check_cells(text.count("<") // 2, most_cells, name)
     depth = 0
     for tag in _NESTING.finditer(text):

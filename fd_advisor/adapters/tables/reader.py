@@ -21,7 +21,7 @@ def read_tables(content: bytes, name: str, *, most_cells: int = MOST_CELLS) -> t
 
 
 def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterator[RowStream]:
-    """For a long file. Read each table before asking for the next. The caller limits the size."""
+    """The tables of a long file, each to be read before the next. The caller limits the size."""
     if content.startswith(ZIP_SIGNATURE):
         from fd_advisor.adapters.tables.workbook import stream_workbook
 

@@ -83,12 +83,12 @@ class RowStream(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """On one line, with single plain spaces."""
+    """The text on one line, with single plain spaces."""
     return " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
 
 
 def trimmed(row: Row) -> Row:
-    """Up to its last cell with text, and all of them plain strings."""
+    """The row up to its last cell with text, and all of them plain strings."""
     texts = list(map(str, row.cells))
     while texts and not texts[-1]:
         texts.pop()
@@ -96,7 +96,7 @@ def trimmed(row: Row) -> Row:
 
 
 def column_letter(column: int) -> str:
-    """0 is A and 26 is AA."""
+    """A column's letters: 0 is A and 26 is AA."""
     rest, last = divmod(column, 26)
     return (column_letter(rest - 1) if rest else "") + chr(ord("A") + last)
 

@@ -36,7 +36,7 @@ class NotText(UnreadableFile):
 
 
 def decode_text(content: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252. Line ends come back as `\\n`."""
+    """The text of UTF-8, UTF-16 or Windows-1252 bytes. Line ends come back as `\\n`."""
     for signature, kind in _SIGNATURES.items():
         if content.startswith(signature):
             raise NotText(f"The file is {kind}, not text.")
@@ -44,7 +44,7 @@ def decode_text(content: bytes) -> str:
         try:
             text = content.decode(encoding)
         except UnicodeDecodeError as error:
-            if encoding == "utf-8" and _COMMON_UTF8.search(content):
+            if encoding == "utf-8" and b"\0" not in content and _COMMON_UTF8.search(content):
                 line = content.count(b"\n", 0, error.start) + 1
                 raise NotText(f"Line {line} is not UTF-8, unlike the rest of the file.") from None
             continue

@@ -58,7 +58,7 @@ def read_styles(xml: bytes) -> dict[int, CellStyle]:
 
 
 def cell_text(value: Any, style: CellStyle, epoch: datetime) -> str:
-    """`epoch` is the day from which the workbook counts its dates."""
+    """A cell's text. `epoch` is the day from which the workbook counts its dates."""
     if value is None:
         return ""
     if isinstance(value, list):

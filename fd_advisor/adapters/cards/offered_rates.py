@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from fd_advisor.adapters.cards.cells import (
-    Figure,
+    RateFigure,
     is_blank,
     plain,
     quoted,
@@ -20,9 +20,9 @@ from fd_advisor.adapters.cards.headings import (
     YIELDS,
     speaks_of_extra,
 )
+from fd_advisor.adapters.cards.rate_columns import RateColumn
 from fd_advisor.adapters.cards.reading import CardChoices, ChoiceNeeded
 from fd_advisor.adapters.cards.row_labels import RowLabel
-from fd_advisor.adapters.cards.series import Series
 from fd_advisor.adapters.cards.tenure_labels import mentions_tenure
 from fd_advisor.deposits.card_checks import Problem, Withheld
 from fd_advisor.deposits.rate_card import AgeClass, AmountBand, Scheme, TenureRange
@@ -34,10 +34,10 @@ _SUMMARY = re.compile(r"(?:total|average|min(?:imum)?|max(?:imum)?)\b\D*")
 _LARGEST_FRACTION = Decimal("0.2")
 
 
-class Offer(NamedTuple):
+class OfferedRate(NamedTuple):
     """One rate, for one class of depositor."""
 
-    series: Series
+    rate_column: RateColumn
     line: int
     """Which of the table's rows it is on. -1 for a sentence."""
     row: int
@@ -53,36 +53,40 @@ class Offer(NamedTuple):
 
 
 @dataclass
-class Offers:
-    """What came of reading some cells."""
+class OfferedRates:
+    """The rates read from some cells, with the tenures withheld and the problems found."""
 
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[OfferedRate] = field(default_factory=list)
     withheld: list[Withheld] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def read_offers(series: Series, labels: list[RowLabel], choices: CardChoices) -> Offers:
-    found = Offers()
-    cells = [row.cell(series.column.index) for row in series.block.rows]
-    factor = _factor(series, cells, choices)
+def read_offered_rates(
+    rate_column: RateColumn, labels: list[RowLabel], choices: CardChoices
+) -> OfferedRates:
+    found = OfferedRates()
+    cells = [row.cell(rate_column.column.index) for row in rate_column.rate_table.rows]
+    factor = _factor(rate_column, cells, choices)
     filled = [line for line, cell in enumerate(cells) if not is_blank(cell)]
     above = ""
-    is_main = series.column == next(c for c in series.columns if c.kind == "rate")
-    for line, (row, label, cell) in enumerate(zip(series.block.rows, labels, cells, strict=True)):
-        terms = label.terms.under(series.terms)
-        age = series.terms.age if label.terms.age in (None, "general") else label.terms.age
+    is_main = rate_column.column == next(c for c in rate_column.columns if c.kind == "rate")
+    for line, (row, label, cell) in enumerate(
+        zip(rate_column.rate_table.rows, labels, cells, strict=True)
+    ):
+        terms = label.terms.under(rate_column.terms)
+        age = rate_column.terms.age if label.terms.age in (None, "general") else label.terms.age
         if is_blank(cell) and says_no_rate(above):
             cell = above  # one "NA", merged over several rows
         above, figure = cell, read_figure(cell)
         ranges = label.tenure.ranges if label.tenure else ()
         within = ranges if len(ranges) == 1 else ()
         is_total = not ranges and any(_SUMMARY.fullmatch(plain(text)) for text in row.cells)
-        if aside := "no tenure" if is_total else _aside(label, labels):
+        if exclusion := "no tenure" if is_total else _exclusion(label, labels):
             if not is_blank(cell):
-                message = f"{quoted(label.text or row.cell(0))} is left out: it holds {aside}."
+                message = f"{quoted(label.text or row.cell(0))} is left out: it holds {exclusion}."
                 found.problems.append(Problem.warning(message, row.number, within=within))
             continue
-        over = _uplift_base(series, label, age, figure, factor)
+        over = _uplift_base(rate_column, label, age, figure, factor)
         if not ranges and not (over and _is_uplift_row(label)):
             if not _is_uplift_row(label) or figure:
                 found.problems.append(_unreadable_label(label, row.number))
@@ -92,22 +96,22 @@ def read_offers(series: Series, labels: list[RowLabel], choices: CardChoices) ->
                 Problem.warning(f"In {quoted(label.text)}, {note}.", row.number, within=within)
                 for note in label.tenure.notes
             ]
-        if over and age == "super_senior" and not uplift_base(_wording(series, label), age):
+        if over and age == "super_senior" and not uplift_base(_wording(rate_column, label), age):
             message = "The super senior extra is read as over the general rate."
             found.problems.append(Problem.warning(message))
         scheme = terms.scheme or "callable"
-        if figure is None or (complaint := _complaint(figure, factor)):
+        if figure is None or (rate_problem := _rate_problem(figure, factor)):
             # A further column may start late or stop early. The main one has no such excuse.
             needed = (is_main and not label.terms.age) or filled[0] < line < filled[-1]
-            if problem := _missing_rate(series, cell, complaint if figure else "", needed):
+            if problem := _missing_rate(rate_column, cell, rate_problem if figure else "", needed):
                 make = Problem.warning if is_blank(cell) and not needed else Problem.error
                 found.problems.append(make(problem, row.number, within=within))
             if age in (None, "general"):  # nor is it then reported again, as a gap
                 found.withheld += [Withheld(scheme, terms.amounts, each) for each in ranges]
             continue
         found.offers += [
-            Offer(
-                series=series,
+            OfferedRate(
+                rate_column=rate_column,
                 line=line,
                 row=row.number,
                 label=label.text,
@@ -125,7 +129,7 @@ def read_offers(series: Series, labels: list[RowLabel], choices: CardChoices) ->
 
 
 def uplift_base(text: str, age: AgeClass) -> AgeClass | None:
-    """A super senior's extra is over the senior rate on some cards, and the general on others."""
+    """The class whose rate an uplift adds to. For a super senior, cards differ."""
     if age == "senior":
         return "general"
     over = re.search(r"\b(?:over|above|than)\b(?! [68]0)(.*)", plain(text))
@@ -135,57 +139,57 @@ def uplift_base(text: str, age: AgeClass) -> AgeClass | None:
     return None if not base else "senior" if base[0] == "senior" else "general"
 
 
-def _factor(series: Series, cells: list[str], choices: CardChoices) -> int:
-    """A percent cell saved without its format holds 0.07 for 7%. A US card may mean 0.07%."""
+def _factor(rate_column: RateColumn, cells: list[str], choices: CardChoices) -> int:
+    """100 for a column of fractions (0.07 for 7%), or else 1. A US card may mean 0.07%."""
     if choices.rates_in:
         return 100 if choices.rates_in == "fractions" else 1
     figures = [figure for cell in cells if (figure := read_figure(cell)) and figure.value]
     all_tiny = all(not f.has_percent_sign and 0 < f.value < _LARGEST_FRACTION for f in figures)
-    if figures and all_tiny and series.terms.age in (None, "general"):
+    if figures and all_tiny and rate_column.terms.age in (None, "general"):
         value = figures[0].value
         raise ChoiceNeeded(
-            f"In column {series.column}, {value} may mean {value}% or {value.scaleb(2):f}%. "
+            f"In column {rate_column.column}, {value} may mean {value}% or {value.scaleb(2):f}%. "
             "Say which with --rates-in percent or --rates-in fractions.",
             field="rates_in",
         )
     return 1
 
 
-def _rate(figure: Figure, factor: int) -> Decimal:
+def _rate(figure: RateFigure, factor: int) -> Decimal:
     rate = figure.value if figure.has_percent_sign else figure.value * factor
     return round(rate, 2) if rate == round(rate, 2) else rate.normalize()
 
 
-def _complaint(figure: Figure, factor: int) -> str:
+def _rate_problem(figure: RateFigure, factor: int) -> str:
     rate = _rate(figure, factor)
     if not 0 <= rate <= HUNDRED:
         return "is implausible as a rate"
     return "" if rate == round(rate, 4) else "has more than four decimals"
 
 
-def _missing_rate(series: Series, cell: str, complaint: str, needed: bool) -> str:
+def _missing_rate(rate_column: RateColumn, cell: str, rate_problem: str, needed: bool) -> str:
     if says_no_rate(cell):
         return ""
     if not is_blank(cell):
-        return f"{quoted(cell)} in column {series.column} {complaint or 'is not a rate'}."
+        return f"{quoted(cell)} in column {rate_column.column} {rate_problem or 'is not a rate'}."
     advice = ' Write the rate, or "NA" if there is none.' if needed else ""
-    return f"Column {series.column} is empty.{advice}"
+    return f"Column {rate_column.column} is empty.{advice}"
 
 
-def _aside(label: RowLabel, labels: list[RowLabel]) -> str:
+def _exclusion(label: RowLabel, labels: list[RowLabel]) -> str:
     """Why a row does not belong with the others in its table, if it does not."""
     reasons = _reasons(label)
     for reason in sorted(reasons):
-        rivals = [other for other in labels if reason not in _reasons(other)]
+        conflicts = [other for other in labels if reason not in _reasons(other)]
         if reason in (MONTHLY, BULK, YIELDS):  # these matter only beside the same tenure
-            rivals = [other for other in rivals if _same_deposit(label, other)]
-        if rivals:
+            conflicts = [other for other in conflicts if _same_deposit(label, other)]
+        if conflicts:
             return reason
     return ""
 
 
 def _reasons(label: RowLabel) -> frozenset[str]:
-    return label.terms.asides | ({NON_RESIDENT} if label.terms.resident is False else set())
+    return label.terms.exclusions | ({NON_RESIDENT} if label.terms.resident is False else set())
 
 
 def _same_deposit(one: RowLabel, other: RowLabel) -> bool:
@@ -195,25 +199,29 @@ def _same_deposit(one: RowLabel, other: RowLabel) -> bool:
 
 
 def _is_uplift_row(label: RowLabel) -> bool:
-    """Such as "Additional rate for senior citizens", with no tenure of its own."""
+    """Whether it is like "Additional rate for senior citizens", with no tenure of its own."""
     without_ages = re.sub(r"\b[68]0 ?y[a-z]*", "", plain(label.text))
     return label.terms.age in ("senior", "super_senior") and not mentions_tenure(without_ages)
 
 
 def _uplift_base(
-    series: Series, label: RowLabel, age: AgeClass | None, figure: Figure | None, factor: int
+    rate_column: RateColumn,
+    label: RowLabel,
+    age: AgeClass | None,
+    figure: RateFigure | None,
+    factor: int,
 ) -> AgeClass | None:
     if figure is None or age is None or age == "general":
         return None
-    text = _wording(series, label)
+    text = _wording(rate_column, label)
     said = figure.is_uplift or speaks_of_extra(text) or _is_uplift_row(label)
     if not said or _rate(figure, factor) > LARGEST_UPLIFT:
         return None
     return uplift_base(text, age) or "general"
 
 
-def _wording(series: Series, label: RowLabel) -> str:
-    return f"{series.column.heading} {label.text if label.terms.age else ''}"
+def _wording(rate_column: RateColumn, label: RowLabel) -> str:
+    return f"{rate_column.column.heading} {label.text if label.terms.age else ''}"
 
 
 def _unreadable_label(label: RowLabel, row: int) -> Problem:

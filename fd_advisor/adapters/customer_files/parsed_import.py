@@ -1,4 +1,4 @@
-"""What a file or a request states about customers and deposits, before the record is consulted."""
+"""The customers and deposits in a file or a request, before the database is consulted."""
 
 import re
 from dataclasses import dataclass, field
@@ -16,14 +16,16 @@ Fields = dict[str, Any]
 
 
 class ImportRefused(InvalidInput):
-    """Nothing was loaded."""
+    """An import with problems, of which nothing was loaded."""
 
 
 class BadValue(Exception):
-    """Says what is wrong with a value and how to mend it. The catcher knows where it stands."""
+    """What is wrong with a value, and how to mend it. The catcher adds its row and column."""
 
 
-class Entry(NamedTuple):
+class ParsedRecord(NamedTuple):
+    """One customer or deposit, as the import gives it."""
+
     place: int | str
     """A row's number, or a path in a JSON body."""
     stated: Fields
@@ -43,8 +45,8 @@ def place_in_words(place: int | str) -> str:
     return f"Row {place}" if isinstance(place, int) else place
 
 
-class Findings:
-    """Keeps a few of each kind, so that one bad column cannot crowd out the rest."""
+class ImportMessages:
+    """An import's problems or warnings: a few of each kind, so that none crowds out the rest."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -73,9 +75,11 @@ class Findings:
 
 
 @dataclass
-class Statement:
-    customers: dict[str, Entry] = field(default_factory=dict)
-    deposits: dict[str, Entry] = field(default_factory=dict)
+class ParsedImport:
+    """The customers and deposits of one import, by id, with its problems and warnings."""
+
+    customers: dict[str, ParsedRecord] = field(default_factory=dict)
+    deposits: dict[str, ParsedRecord] = field(default_factory=dict)
     unreadable_customers: set[str] = field(default_factory=set)
     """Already reported, so that their deposits need not complain of them again."""
     blanks: dict[str, Fields] = field(default_factory=dict)
@@ -86,5 +90,5 @@ class Statement:
     default_product: str | None = None
     columns: dict[str, str] = field(default_factory=dict)
     ignored_columns: tuple[str, ...] = ()
-    problems: Findings = field(default_factory=Findings)
-    warnings: Findings = field(default_factory=Findings)
+    problems: ImportMessages = field(default_factory=ImportMessages)
+    warnings: ImportMessages = field(default_factory=ImportMessages)

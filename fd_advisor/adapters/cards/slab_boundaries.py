@@ -1,16 +1,16 @@
-"""Edges that a card leaves to its reader: where a tier stops, and who gets a shared tenure."""
+"""Boundaries that a card leaves open: where a tier stops, and who gets a shared tenure."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from fd_advisor.adapters.cards.cuts import overlap
-from fd_advisor.adapters.cards.offers import Offer, Offers
+from fd_advisor.adapters.cards.offered_rates import OfferedRate, OfferedRates
+from fd_advisor.adapters.cards.range_splitting import overlap
 from fd_advisor.deposits.card_checks import Problem
 from fd_advisor.deposits.rate_card import AmountBand
 
 
-def close_tiers(found: Offers) -> None:
-    """Beside "$100,000 and over", "$1,000 and over" stops there. So too for two "up to" bands."""
+def close_tiers(found: OfferedRates) -> None:
+    """Ends "$1,000 and over" where "$100,000 and over" starts. So too for two "up to" bands."""
     for group in _alike(found.offers):
         offers = [found.offers[index] for index in group]
         if len({offer.amounts for offer in offers}) < 2:
@@ -49,8 +49,8 @@ def _down_to_last(band: AmountBand, others: set[AmountBand]) -> AmountBand:
     return band.model_copy(update=end)
 
 
-def settle_shared_ends(found: Offers, winner: str | None) -> None:
-    """For "6 to 12 months" followed by "12 to 15 months". With no choice made, it only advises."""
+def settle_shared_ends(found: OfferedRates, winner: str | None) -> None:
+    """Gives 12 months to "6 to 12 months" or "12 to 15 months". With no choice, it advises."""
     for group in _alike(found.offers):
         ranges = [index for index in group if not found.offers[index].tenures.is_special]
         starts = {
@@ -82,7 +82,7 @@ _ADVICE = (
 )
 
 
-def _alike(offers: list[Offer]) -> Iterable[list[int]]:
+def _alike(offers: list[OfferedRate]) -> Iterable[list[int]]:
     groups: dict[object, list[int]] = defaultdict(list)
     for index, offer in enumerate(offers):
         if not offer.over:

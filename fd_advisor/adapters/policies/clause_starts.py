@@ -4,8 +4,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from fd_advisor.adapters.policies.blocks import Block
-from fd_advisor.adapters.policies.labels import LARGEST_SKIP, Label, division_of, follows, label_of
+from fd_advisor.adapters.policies.blocks import TextBlock
+from fd_advisor.adapters.policies.labels import (
+    LARGEST_SKIP,
+    ClauseLabel,
+    division_of,
+    follows,
+    label_of,
+)
 
 _FULL_STOP = re.compile(r"""(?:[.:;?!]|; (?:and|or))["'”’)\]]*$""")
 _UNFINISHED = re.compile(
@@ -22,25 +28,25 @@ def is_unfinished(text: str) -> bool:
     return bool(_UNFINISHED.search(text)) and not text.endswith(("; and", "; or"))
 
 
-def clause_starts(blocks: Sequence[Block]) -> dict[int, Label]:
-    """By position among the blocks."""
-    return _Numbering(blocks).starts()
+def clause_starts(blocks: Sequence[TextBlock]) -> dict[int, ClauseLabel]:
+    """The labels that start clauses, by position among the blocks."""
+    return _ClauseStarts(blocks).starts()
 
 
-class _Numbering:
-    def __init__(self, blocks: Sequence[Block]) -> None:
+class _ClauseStarts:
+    def __init__(self, blocks: Sequence[TextBlock]) -> None:
         self.blocks = blocks
         self.labels = {at: label for at, block in enumerate(blocks) if (label := label_of(block))}
         self.positions = [at for at in self.labels if not blocks[at].cells]
-        self.previous: Label | None = None
-        self.previous_block: Block | None = None
-        self.section: tuple[Label, Block] | None = None
+        self.previous: ClauseLabel | None = None
+        self.previous_block: TextBlock | None = None
+        self.section: tuple[ClauseLabel, TextBlock] | None = None
         """The last start with a plain number."""
-        self.item: Label | None = None
+        self.item: ClauseLabel | None = None
         """The last item of a numbered list within the clause."""
         self.may_restart = False
 
-    def starts(self) -> dict[int, Label]:
+    def starts(self) -> dict[int, ClauseLabel]:
         found = {}
         for at, block in enumerate(self.blocks):
             label = self.labels.get(at)
@@ -53,7 +59,7 @@ class _Numbering:
                 self.section = self.section if label.is_dotted else (label, block)
         return found
 
-    def _starts_a_clause(self, at: int, block: Block, label: Label) -> bool:
+    def _starts_a_clause(self, at: int, block: TextBlock, label: ClauseLabel) -> bool:
         if block.cells:
             return self._row_starts_a_clause(block, label)
         if label.is_quantity and (block.is_wrapped or not self._is_expected(at, label)):
@@ -68,15 +74,15 @@ class _Numbering:
             return label.rest[:1].isupper() and not self._is_stray_figure(at, block, label)
         return self._plain_number_starts_a_clause(at, block, label)
 
-    def _follows(self, label: Label, skip: int = LARGEST_SKIP) -> bool:
+    def _follows(self, label: ClauseLabel, skip: int = LARGEST_SKIP) -> bool:
         return follows(self.previous, label, skip) or (self.may_restart and follows(None, label, 1))
 
-    def _is_expected(self, at: int, label: Label) -> bool:
+    def _is_expected(self, at: int, label: ClauseLabel) -> bool:
         is_next = self._follows(label, skip=1) and not label.rest.startswith("%")
         return is_next and label.is_dotted and not self._recurs(at, label)
 
-    def _is_stray_figure(self, at: int, block: Block, label: Label) -> bool:
-        """As "7.25 General public" is, between clauses 2.1 and 2.2."""
+    def _is_stray_figure(self, at: int, block: TextBlock, label: ClauseLabel) -> bool:
+        """Whether it is a figure, as "7.25 General public" is between clauses 2.1 and 2.2."""
         section = self.previous.parts[0] if self.previous else label.parts[0]
         if block.bold or len(label.parts) > 2 or label.parts[0] == section:
             return False
@@ -84,7 +90,7 @@ class _Numbering:
             later.is_dotted and self._follows(later, skip=1) for _, later in self._ahead(at)
         )
 
-    def _row_starts_a_clause(self, block: Block, label: Label) -> bool:
+    def _row_starts_a_clause(self, block: TextBlock, label: ClauseLabel) -> bool:
         if label.rest or not self._follows(label):
             return False
         if self.previous_block and self.previous_block.cells:
@@ -95,7 +101,7 @@ class _Numbering:
         )
         return is_wordy and (label.is_dotted or self.previous is None)
 
-    def _is_mid_sentence(self, at: int, block: Block, label: Label) -> bool:
+    def _is_mid_sentence(self, at: int, block: TextBlock, label: ClauseLabel) -> bool:
         if not block.is_wrapped or at == 0:
             return False
         before = self.blocks[at - 1].text
@@ -111,7 +117,7 @@ class _Numbering:
         # After a title or an item with no full stop, only the very next number is believed.
         return not (is_next and label.rest[:1].isupper()) or self._recurs(at, label)
 
-    def _plain_number_starts_a_clause(self, at: int, block: Block, label: Label) -> bool:
+    def _plain_number_starts_a_clause(self, at: int, block: TextBlock, label: ClauseLabel) -> bool:
         is_marked = bool(block.level or block.bold or label.is_named)
         if not (label.mark or label.is_named):  # "14 Days of grace", or "3 Interest"
             is_title = is_marked or self._heads_what_follows(at, label)
@@ -121,7 +127,7 @@ class _Numbering:
         self.item = label
         return False
 
-    def _is_an_item(self, at: int, block: Block, label: Label) -> bool:
+    def _is_an_item(self, at: int, block: TextBlock, label: ClauseLabel) -> bool:
         if self.previous is None or self._heads_what_follows(at, label):
             return False
         if self.may_restart and self._follows(label):
@@ -146,12 +152,12 @@ class _Numbering:
             return label.mark == self.item.mark
         return self.previous.is_dotted or self._recurs(at, label)
 
-    def _heads_what_follows(self, at: int, label: Label) -> bool:
+    def _heads_what_follows(self, at: int, label: ClauseLabel) -> bool:
         after = next((later for _, later in self._ahead(at)), None)
         is_new = self.previous is None or self.previous.parts[0] != label.parts[0]
         return is_new and after is not None and after.parts == (label.parts[0], 1)
 
-    def _recurs(self, at: int, label: Label) -> bool:
+    def _recurs(self, at: int, label: ClauseLabel) -> bool:
         """Whether the same number opens a later line, other than as the next item of a list."""
         before = label
         for position, later in self._ahead(at):
@@ -162,7 +168,7 @@ class _Numbering:
             before = later
         return False
 
-    def _ahead(self, at: int) -> Iterator[tuple[int, Label]]:
+    def _ahead(self, at: int) -> Iterator[tuple[int, ClauseLabel]]:
         start = bisect_right(self.positions, at)
         for position in self.positions[start : start + _LOOK_AHEAD]:
             if not self.labels[position].is_quantity:

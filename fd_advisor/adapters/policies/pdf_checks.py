@@ -22,9 +22,8 @@ def damaged(name: str) -> UnreadablePolicy:
     return UnreadablePolicy(f"{name} is a damaged PDF. Export it again from the original.")
 
 
-def survey_pdf(content: bytes, name: str) -> bool:
-    """Refuses what would be costly to load, and damage that the parser would read as a shorter
-    document. Says whether any text is invisible, as the text that OCR lays over a scan is."""
+def check_pdf(content: bytes, name: str) -> bool:
+    """Refuses an encrypted, damaged or costly PDF. True if it has invisible text, as from OCR."""
     if _ENCRYPTED.search(content):
         raise EncryptedPolicy(f"{name} is encrypted. Save a copy without a password or limits.")
     if b"%%EOF" not in content[-2048:]:
