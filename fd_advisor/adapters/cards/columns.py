@@ -60,15 +60,15 @@ class Column:
         return f"{self.letter} ({self.heading})" if self.headings else self.letter
 
 
-def read_columns(rate_table: RateTable) -> list[Column]:
-    width = max(len(row.cells) for row in rate_table.rows)
+def read_columns(table: RateTable) -> list[Column]:
+    width = max(len(row.cells) for row in table.rows)
     cells = [
-        [cell for row in rate_table.rows if not is_blank(cell := row.cell(index))]
+        [cell for row in table.rows if not is_blank(cell := row.cell(index))]
         for index in range(width)
     ]
     has_labels = any(_holds_labels(column) for column in cells)
     columns: list[Column] = []
-    for index, headings in enumerate(_headings(rate_table.header, cells)):
+    for index, headings in enumerate(_headings(table.header, cells)):
         kind = _kind(plain(" / ".join(headings)), cells[index], has_labels)
         is_first = all(column.kind in ("filler", "text") for column in columns)
         if kind == "rate" and is_first and _is_serial(headings, cells[index]):

@@ -46,28 +46,28 @@ class RateTable:
     number: int = 0
 
 
-def find_rate_tables(table: Table, skip_rows: Sequence[int]) -> list[RateTable]:
-    rate_tables: list[RateTable] = []
-    waiting = [Row(0, (line,)) for line in table.above[-_LINES_OF_TITLE:]]
+def find_rate_tables(source: Table, skip_rows: Sequence[int]) -> list[RateTable]:
+    tables: list[RateTable] = []
+    waiting = [Row(0, (line,)) for line in source.above[-_LINES_OF_TITLE:]]
     header: Row | None = None  # the latest waiting row that looks like headings
     over_tenures = False
     for row in _transposed(
-        [row for row in table.rows if row.number not in skip_rows and _texts(row)]
+        [row for row in source.rows if row.number not in skip_rows and _texts(row)]
     ):
-        if not _holds_rates(row, bool(rate_tables) and not header, over_tenures):
+        if not _holds_rates(row, bool(tables) and not header, over_tenures):
             waiting.append(row)
             if _is_header(row):
                 header = row
                 over_tenures |= any(TENURE_WORDS.search(plain(cell)) for cell in row.cells)
             continue
-        if waiting or not rate_tables:
-            _start_table(rate_tables, waiting, header is not None, table.sheet, _first_column(row))
-        rate_tables[-1].rows.append(row)
+        if waiting or not tables:
+            _start_table(tables, waiting, header is not None, source.sheet, _first_column(row))
+        tables[-1].rows.append(row)
         waiting, header, over_tenures = [], None, False
-    if rate_tables:
-        _add_trailing(rate_tables[-1], waiting)
-        rate_tables[-1].notes += [TextLine(0, line) for line in table.below]
-    return rate_tables
+    if tables:
+        _add_trailing(tables[-1], waiting)
+        tables[-1].notes += [TextLine(0, line) for line in source.below]
+    return tables
 
 
 def _texts(row: Row) -> list[str]:
@@ -119,29 +119,27 @@ def _holds_rates(row: Row, amid_rates: bool, under_tenure_heading: bool) -> bool
 
 
 def _start_table(
-    rate_tables: list[RateTable], waiting: list[Row], has_header: bool, sheet: str, margin: int
+    tables: list[RateTable], waiting: list[Row], has_header: bool, sheet: str, margin: int
 ) -> None:
-    previous = rate_tables[-1] if rate_tables else None
+    previous = tables[-1] if tables else None
     if previous and not has_header:
         previous.unreadable_rows += [row for row in waiting if len(_texts(row)) > 1]
         lines = [_line(row) for row in waiting if len(_texts(row)) == 1]
         previous.notes += [line for line in lines if is_sentence(line.text)]
         if section := [line for line in lines if not is_sentence(line.text)]:
-            rate_tables.append(RateTable(sheet, previous.titles, previous.header, section))
+            tables.append(RateTable(sheet, previous.titles, previous.header, section))
         return
     after_others = max((i + 1 for i, row in enumerate(waiting) if _has_rate(row)), default=0)
     others = [row for row in waiting if _has_rate(row)]
     above, header, section = _split_header(waiting[after_others:], margin)
-    rate_table = RateTable(sheet, [_line(row) for row in above], header, section, others=others)
+    table = RateTable(sheet, [_line(row) for row in above], header, section, others=others)
     if previous:
         # Sentences between two tables are the first one's footnotes.
-        previous.notes += [line for line in rate_table.titles if is_sentence(line.text)]
-        rate_table.titles = [line for line in rate_table.titles if not is_sentence(line.text)]
-        if not rate_table.titles and [r.cells for r in header] == [
-            r.cells for r in previous.header
-        ]:
-            rate_table.titles, rate_table.section = previous.titles, section or previous.section
-    rate_tables.append(rate_table)
+        previous.notes += [line for line in table.titles if is_sentence(line.text)]
+        table.titles = [line for line in table.titles if not is_sentence(line.text)]
+        if not table.titles and [r.cells for r in header] == [r.cells for r in previous.header]:
+            table.titles, table.section = previous.titles, section or previous.section
+    tables.append(table)
 
 
 def _split_header(rows: list[Row], margin: int) -> tuple[list[Row], list[Row], list[TextLine]]:
@@ -182,9 +180,9 @@ def _is_part_of_header(row: Row, below: list[Row], margin: int) -> bool:
     return not (texts[0].endswith(":") or is_key_and_value)
 
 
-def _add_trailing(rate_table: RateTable, rows: list[Row]) -> None:
-    rate_table.others += [row for row in rows if _has_rate(row)]
-    rate_table.notes += [_line(row) for row in rows if not _has_rate(row)]
+def _add_trailing(table: RateTable, rows: list[Row]) -> None:
+    table.others += [row for row in rows if _has_rate(row)]
+    table.notes += [_line(row) for row in rows if not _has_rate(row)]
 
 
 def _transposed(rows: list[Row]) -> Iterator[Row]:

@@ -56,13 +56,9 @@ def read_notes(chosen: list[RateColumn], found: OfferedRates) -> None:
         "super_senior": [],
     }
     is_unbounded = all(offer.amounts.highest is None for offer in found.offers)
-    for rate_table in dict.fromkeys(rate_column.rate_table for rate_column in chosen):
-        in_table = [rate_column for rate_column in chosen if rate_column.rate_table is rate_table]
-        under_header = [
-            rate_column
-            for rate_column in chosen
-            if rate_column.rate_table.header is rate_table.header
-        ]
+    for table in dict.fromkeys(rates.table for rates in chosen):
+        in_table = [rates for rates in chosen if rates.table is table]
+        under_header = [rates for rates in chosen if rates.table.header is table.header]
         for line in _sentences(in_table[0]):
             text = _AGE.sub(" ", without_dates(in_digits(line.text)))
             figures = _figures(text)
@@ -81,17 +77,17 @@ def read_notes(chosen: list[RateColumn], found: OfferedRates) -> None:
             _read_uplift(age, statements, found)
 
 
-def _sentences(rate_column: RateColumn) -> Iterator[TextLine]:
-    rate_table = rate_column.rate_table
+def _sentences(rates: RateColumn) -> Iterator[TextLine]:
+    table = rates.table
     remarks = [
         TextLine(row.number, row.cell(column.index))
-        for column in rate_column.columns
+        for column in rates.columns
         if column.kind == "remarks"
-        for row in rate_table.rows
+        for row in table.rows
     ]
     # On a page, the sentences above a later table are the footnotes of the one before it.
-    above = [line for line in rate_table.titles if line.row or rate_table.number == 1]
-    for row, text in above + rate_table.section + rate_table.notes + remarks:
+    above = [line for line in table.titles if line.row or table.number == 1]
+    for row, text in above + table.section + table.notes + remarks:
         for sentence in re.split(r"(?<=[a-z]{3}[.;]) (?=[A-Z*#])", text):
             yield TextLine(row, sentence[:_LONGEST_NOTE])
 
@@ -165,12 +161,8 @@ def _read_uplift(
     rate, over, tenures, amounts = reading
     line = lines[0]
     found.offers += [
-        OfferedRate(
-            rate_column, -1, line.row, line.text, tenures, amounts, "callable", age, rate, over
-        )
-        for rate_column in dict.fromkeys(
-            rate_column for _, group in statements for rate_column in group
-        )
+        OfferedRate(rates, -1, line.row, line.text, tenures, amounts, "callable", age, rate, over)
+        for rates in dict.fromkeys(rates for _, group in statements for rates in group)
     ]
     message = (
         f"{quoted(line.text, 200)} is read as {rate}% over the {over} rate, for "

@@ -13,13 +13,7 @@ from fd_advisor.adapters.cards.cells import (
     read_figure,
     says_no_rate,
 )
-from fd_advisor.adapters.cards.headings import (
-    BULK,
-    MONTHLY,
-    NON_RESIDENT,
-    YIELDS,
-    speaks_of_extra,
-)
+from fd_advisor.adapters.cards.headings import BULK, MONTHLY, NON_RESIDENT, YIELDS, speaks_of_extra
 from fd_advisor.adapters.cards.rate_columns import RateColumn
 from fd_advisor.adapters.cards.reading import CardChoices, ChoiceNeeded
 from fd_advisor.adapters.cards.row_labels import RowLabel
@@ -62,19 +56,17 @@ class OfferedRates:
 
 
 def read_offered_rates(
-    rate_column: RateColumn, labels: list[RowLabel], choices: CardChoices
+    rates: RateColumn, labels: list[RowLabel], choices: CardChoices
 ) -> OfferedRates:
     found = OfferedRates()
-    cells = [row.cell(rate_column.column.index) for row in rate_column.rate_table.rows]
-    factor = _factor(rate_column, cells, choices)
+    cells = [row.cell(rates.column.index) for row in rates.table.rows]
+    factor = _factor(rates, cells, choices)
     filled = [line for line, cell in enumerate(cells) if not is_blank(cell)]
     above = ""
-    is_main = rate_column.column == next(c for c in rate_column.columns if c.kind == "rate")
-    for line, (row, label, cell) in enumerate(
-        zip(rate_column.rate_table.rows, labels, cells, strict=True)
-    ):
-        terms = label.terms.under(rate_column.terms)
-        age = rate_column.terms.age if label.terms.age in (None, "general") else label.terms.age
+    is_main = rates.column == next(c for c in rates.columns if c.kind == "rate")
+    for line, (row, label, cell) in enumerate(zip(rates.table.rows, labels, cells, strict=True)):
+        terms = label.terms.under(rates.terms)
+        age = rates.terms.age if label.terms.age in (None, "general") else label.terms.age
         if is_blank(cell) and says_no_rate(above):
             cell = above  # one "NA", merged over several rows
         above, figure = cell, read_figure(cell)
@@ -86,7 +78,7 @@ def read_offered_rates(
                 message = f"{quoted(label.text or row.cell(0))} is left out: it holds {exclusion}."
                 found.problems.append(Problem.warning(message, row.number, within=within))
             continue
-        over = _uplift_base(rate_column, label, age, figure, factor)
+        over = _uplift_base(rates, label, age, figure, factor)
         if not ranges and not (over and _is_uplift_row(label)):
             if not _is_uplift_row(label) or figure:
                 found.problems.append(_unreadable_label(label, row.number))
@@ -96,14 +88,14 @@ def read_offered_rates(
                 Problem.warning(f"In {quoted(label.text)}, {note}.", row.number, within=within)
                 for note in label.tenure.notes
             ]
-        if over and age == "super_senior" and not uplift_base(_wording(rate_column, label), age):
+        if over and age == "super_senior" and not uplift_base(_wording(rates, label), age):
             message = "The super senior extra is read as over the general rate."
             found.problems.append(Problem.warning(message))
         scheme = terms.scheme or "callable"
         if figure is None or (rate_problem := _rate_problem(figure, factor)):
             # A further column may start late or stop early. The main one has no such excuse.
             needed = (is_main and not label.terms.age) or filled[0] < line < filled[-1]
-            if problem := _missing_rate(rate_column, cell, rate_problem if figure else "", needed):
+            if problem := _missing_rate(rates, cell, rate_problem if figure else "", needed):
                 make = Problem.warning if is_blank(cell) and not needed else Problem.error
                 found.problems.append(make(problem, row.number, within=within))
             if age in (None, "general"):  # nor is it then reported again, as a gap
@@ -111,7 +103,7 @@ def read_offered_rates(
             continue
         found.offers += [
             OfferedRate(
-                rate_column=rate_column,
+                rate_column=rates,
                 line=line,
                 row=row.number,
                 label=label.text,
@@ -139,16 +131,16 @@ def uplift_base(text: str, age: AgeClass) -> AgeClass | None:
     return None if not base else "senior" if base[0] == "senior" else "general"
 
 
-def _factor(rate_column: RateColumn, cells: list[str], choices: CardChoices) -> int:
+def _factor(rates: RateColumn, cells: list[str], choices: CardChoices) -> int:
     """100 for a column of fractions (0.07 for 7%), or else 1. A US card may mean 0.07%."""
     if choices.rates_in:
         return 100 if choices.rates_in == "fractions" else 1
     figures = [figure for cell in cells if (figure := read_figure(cell)) and figure.value]
     all_tiny = all(not f.has_percent_sign and 0 < f.value < _LARGEST_FRACTION for f in figures)
-    if figures and all_tiny and rate_column.terms.age in (None, "general"):
+    if figures and all_tiny and rates.terms.age in (None, "general"):
         value = figures[0].value
         raise ChoiceNeeded(
-            f"In column {rate_column.column}, {value} may mean {value}% or {value.scaleb(2):f}%. "
+            f"In column {rates.column}, {value} may mean {value}% or {value.scaleb(2):f}%. "
             "Say which with --rates-in percent or --rates-in fractions.",
             field="rates_in",
         )
@@ -167,13 +159,13 @@ def _rate_problem(figure: RateFigure, factor: int) -> str:
     return "" if rate == round(rate, 4) else "has more than four decimals"
 
 
-def _missing_rate(rate_column: RateColumn, cell: str, rate_problem: str, needed: bool) -> str:
+def _missing_rate(rates: RateColumn, cell: str, rate_problem: str, needed: bool) -> str:
     if says_no_rate(cell):
         return ""
     if not is_blank(cell):
-        return f"{quoted(cell)} in column {rate_column.column} {rate_problem or 'is not a rate'}."
+        return f"{quoted(cell)} in column {rates.column} {rate_problem or 'is not a rate'}."
     advice = ' Write the rate, or "NA" if there is none.' if needed else ""
-    return f"Column {rate_column.column} is empty.{advice}"
+    return f"Column {rates.column} is empty.{advice}"
 
 
 def _exclusion(label: RowLabel, labels: list[RowLabel]) -> str:
@@ -205,23 +197,19 @@ def _is_uplift_row(label: RowLabel) -> bool:
 
 
 def _uplift_base(
-    rate_column: RateColumn,
-    label: RowLabel,
-    age: AgeClass | None,
-    figure: RateFigure | None,
-    factor: int,
+    rates: RateColumn, label: RowLabel, age: AgeClass | None, figure: RateFigure | None, factor: int
 ) -> AgeClass | None:
     if figure is None or age is None or age == "general":
         return None
-    text = _wording(rate_column, label)
+    text = _wording(rates, label)
     said = figure.is_uplift or speaks_of_extra(text) or _is_uplift_row(label)
     if not said or _rate(figure, factor) > LARGEST_UPLIFT:
         return None
     return uplift_base(text, age) or "general"
 
 
-def _wording(rate_column: RateColumn, label: RowLabel) -> str:
-    return f"{rate_column.column.heading} {label.text if label.terms.age else ''}"
+def _wording(rates: RateColumn, label: RowLabel) -> str:
+    return f"{rates.column.heading} {label.text if label.terms.age else ''}"
 
 
 def _unreadable_label(label: RowLabel, row: int) -> Problem:

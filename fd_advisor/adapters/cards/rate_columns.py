@@ -27,7 +27,7 @@ from fd_advisor.deposits.card_checks import Problem
 class RateColumn:
     """A column of rates, with the terms that its titles and headings give it."""
 
-    rate_table: RateTable
+    table: RateTable
     columns: list[Column]
     """All of the table's."""
     column: Column
@@ -45,10 +45,10 @@ class RateColumn:
     def currencies(self) -> set[str]:
         """The currencies stated nearest to the rates."""
         amounts = [column for column in self.columns if column.kind == "amount"]
-        in_rows = [row.cell(column.index) for column in amounts for row in self.rate_table.rows]
+        in_rows = [row.cell(column.index) for column in amounts for row in self.table.rows]
         for texts in (
             [self.column.heading, *(column.heading for column in amounts), *in_rows],
-            [line.text for line in titles_of(self.rate_table)],
+            [line.text for line in titles_of(self.table)],
             [column.heading for column in self.columns if column.kind != "rate"],
         ):
             if found := currencies_in(" | ".join(texts)):
@@ -56,58 +56,54 @@ class RateColumn:
         return set()
 
 
-def titles_of(rate_table: RateTable) -> list[TextLine]:
-    return [line for line in rate_table.titles + rate_table.section if not is_sentence(line.text)]
+def titles_of(table: RateTable) -> list[TextLine]:
+    return [line for line in table.titles + table.section if not is_sentence(line.text)]
 
 
-def read_rate_columns(rate_table: RateTable, earlier: RateColumn | None) -> list[RateColumn]:
+def read_rate_columns(table: RateTable, earlier: RateColumn | None) -> list[RateColumn]:
     """A table's columns of rates. `earlier`, the sheet's first, may give them its amounts."""
-    columns = read_columns(rate_table)
-    rates = [column for column in columns if column.kind == "rate"]
+    columns = read_columns(table)
+    of_rates = [column for column in columns if column.kind == "rate"]
     if not any(column.kind in ("tenure", "count") for column in columns):
         return []
     problems: list[Problem] = []
-    table, section = _table_terms(rate_table, columns, problems)
-    scale = stated_scale(" | ".join(line.text for line in rate_table.titles + rate_table.section))
-    found = [_rate_column(rate_table, columns, column, table, section, scale) for column in rates]
-    if not section.age and any(read_terms(column.heading).age == "senior" for column in rates):
-        for rate_column in found:  # a title that says "senior" is then about only some columns
-            rate_column.terms = replace(
-                rate_column.terms, age=_heading_terms(rate_column.column).age
-            )
-    _copy_bands_to_seniors(found, table)
-    if earlier and all(rate_column.terms.amounts == ANY_AMOUNT for rate_column in found):
+    titled, section = _table_terms(table, columns, problems)
+    scale = stated_scale(" | ".join(line.text for line in table.titles + table.section))
+    found = [_rate_column(table, columns, column, titled, section, scale) for column in of_rates]
+    if not section.age and any(read_terms(column.heading).age == "senior" for column in of_rates):
+        for rates in found:  # a title that says "senior" is then about only some columns
+            rates.terms = replace(rates.terms, age=_heading_terms(rates.column).age)
+    _copy_bands_to_seniors(found, titled)
+    if earlier and all(rates.terms.amounts == ANY_AMOUNT for rates in found):
         problems += _inherit_band(found, earlier)
-    for rate_column in found:
-        rate_column.problems += problems
+    for rates in found:
+        rates.problems += problems
     return found
 
 
 def _table_terms(
-    rate_table: RateTable, columns: list[Column], problems: list[Problem]
+    table: RateTable, columns: list[Column], problems: list[Problem]
 ) -> tuple[RateTerms, RateTerms]:
     """What the titles say, and what the subheadings under the header say."""
-    sheet = [TextLine(0, rate_table.sheet)] if rate_table.sheet else []
-    terms = _title_terms(sheet + rate_table.titles, problems)
+    sheet = [TextLine(0, table.sheet)] if table.sheet else []
+    terms = _title_terms(sheet + table.titles, problems)
     for column in columns:
         if column.kind in ("tenure", "count") and column.headings:
-            said = _title_terms([TextLine(rate_table.header[-1].number, column.heading)], problems)
+            said = _title_terms([TextLine(table.header[-1].number, column.heading)], problems)
             terms = RateTerms(scheme=said.scheme, amounts=said.amounts, dated=said.dated).under(
                 terms
             )
     for column in (column for column in columns if column.kind == "date"):
-        days = {
-            effective_date(row.cell(column.index), needs_lead_in=False) for row in rate_table.rows
-        }
+        days = {effective_date(row.cell(column.index), needs_lead_in=False) for row in table.rows}
         if len(stated := days - {None}) == 1:
             terms = replace(terms, dated=stated.pop())
         else:
             problems.append(Problem.warning(f"Column {column} is not read: it has no one date."))
-    for line in rate_table.notes:
+    for line in table.notes:
         if terms.dated is None and re.search(r"rates?\b|^\W*effective|^w\.?e", plain(line.text)):
             is_general = not re.search(r"[0-9] ?%|penal|senior|saving", plain(line.text))
             terms = replace(terms, dated=effective_date(line.text) if is_general else None)
-    return terms, _title_terms(rate_table.section, problems)
+    return terms, _title_terms(table.section, problems)
 
 
 def _title_terms(lines: list[TextLine], problems: list[Problem]) -> RateTerms:
@@ -147,10 +143,10 @@ def _heading_terms(column: Column) -> RateTerms:
 
 
 def _rate_column(
-    rate_table: RateTable,
+    table: RateTable,
     columns: list[Column],
     column: Column,
-    table: RateTerms,
+    titled: RateTerms,
     section: RateTerms,
     scale: str,
 ) -> RateColumn:
@@ -161,25 +157,25 @@ def _rate_column(
             band = band_in(heading, scale=scale, lone="minimum")
         except UnreadableLabel as reason:
             message = f"The amounts over column {column} cannot be read: {reason}."
-            problems.append(Problem.error(message, rate_table.header[-1].number))
+            problems.append(Problem.error(message, table.header[-1].number))
         else:
             own = RateTerms(amounts=band).under(own)
-    terms = own.under(section.under(table))
+    terms = own.under(section.under(titled))
     if section.age and own.age != "super_senior":
         terms = replace(terms, age=section.age if own.age != "senior" else own.age)
     table_exclusions, column_exclusions = (
-        set(table.exclusions | section.exclusions),
+        set(titled.exclusions | section.exclusions),
         set(own.exclusions),
     )
     if terms.resident is False:
         (column_exclusions if own.resident is False else table_exclusions).add(NON_RESIDENT)
-    if any((f := read_figure(row.cell(column.index))) and f.is_yield for row in rate_table.rows):
+    if any((f := read_figure(row.cell(column.index))) and f.is_yield for row in table.rows):
         column_exclusions.add(YIELDS)
     if terms.amounts != ANY_AMOUNT or any(other.kind == "amount" for other in columns):
         table_exclusions.discard(BULK)
         column_exclusions.discard(BULK)
     return RateColumn(
-        rate_table,
+        table,
         columns,
         column,
         terms,
@@ -189,27 +185,23 @@ def _rate_column(
     )
 
 
-def _copy_bands_to_seniors(found: list[RateColumn], table: RateTerms) -> None:
+def _copy_bands_to_seniors(found: list[RateColumn], titled: RateTerms) -> None:
     """Gives seniors the band to the left, in "Under 3 crore | Senior | 3 to 5 crore | Senior"."""
     generals: list[RateColumn] = []
     after_senior = False
-    for rate_column in found:
-        if rate_column.column_exclusions:
+    for rates in found:
+        if rates.column_exclusions:
             continue
-        is_senior = rate_column.terms.age in ("senior", "super_senior")
+        is_senior = rates.terms.age in ("senior", "super_senior")
         if not is_senior:
-            generals = [rate_column] if after_senior else [*generals, rate_column]
-        elif len(generals) == 1 and rate_column.terms.amounts == table.amounts:
+            generals = [rates] if after_senior else [*generals, rates]
+        elif len(generals) == 1 and rates.terms.amounts == titled.amounts:
             left = generals[0].terms
-            if rate_column.terms.scheme in (table.scheme, left.scheme):
-                rate_column.terms = replace(
-                    rate_column.terms, amounts=left.amounts, scheme=left.scheme
-                )
-                if len({other.terms.amounts for other in found} - {table.amounts}) > 1:
-                    message = (
-                        f"Column {rate_column.column} is read as for {left.amounts.in_words()}."
-                    )
-                    rate_column.problems.append(Problem.warning(message))
+            if rates.terms.scheme in (titled.scheme, left.scheme):
+                rates.terms = replace(rates.terms, amounts=left.amounts, scheme=left.scheme)
+                if len({other.terms.amounts for other in found} - {titled.amounts}) > 1:
+                    message = f"Column {rates.column} is read as for {left.amounts.in_words()}."
+                    rates.problems.append(Problem.warning(message))
         after_senior = is_senior
 
 
@@ -219,8 +211,8 @@ def _inherit_band(found: list[RateColumn], earlier: RateColumn) -> list[Problem]
         return []
     if any(column.kind == "amount" for column in found[0].columns):
         return []
-    for rate_column in found:
-        rate_column.terms = replace(rate_column.terms, amounts=band)
-    rate_table = found[0].rate_table
+    for rates in found:
+        rates.terms = replace(rates.terms, amounts=band)
+    table = found[0].table
     message = f"This table states no amounts, so it takes the first one's: {band.in_words()}."
-    return [Problem.warning(message, rate_table.rows[0].number)]
+    return [Problem.warning(message, table.rows[0].number)]

@@ -43,10 +43,10 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
 
     found = OfferedRates(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
     found.problems += map(Problem.warning, _left_out(wanted))
-    for rate_column in chosen:
-        found.offers += read[rate_column].offers
-        found.withheld += read[rate_column].withheld
-        found.problems += rate_column.problems + read[rate_column].problems
+    for rates in chosen:
+        found.offers += read[rates].offers
+        found.withheld += read[rates].withheld
+        found.problems += rates.problems + read[rates].problems
     _check_limit(len(found.offers), _MOST_RATES, "rates", name)
     _check_limit(len({offer.amounts for offer in found.offers}), _MOST_BANDS, "amount bands", name)
     read_notes(chosen, found)
@@ -65,7 +65,7 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
     problems = dict.fromkeys([*found.problems, *check_card(card, found.withheld)])
     return CardReading(
         card=card,
-        title=" ".join(line.text for line in titles_of(chosen[0].rate_table)),
+        title=" ".join(line.text for line in titles_of(chosen[0].table)),
         effective_from=effective_from,
         currency=currency,
         problems=tuple(sorted(problems, key=lambda problem: (problem.severity, problem.rows))),
@@ -108,22 +108,13 @@ def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Ra
     _check_limit(sum(map(len, lines)), _MOST_TEXT, "characters of text", name)
     _check_limit(sum(len(table.rows) for table in tables), _MOST_RATES, "rows", name)
     candidates: list[RateColumn] = []
-    for table in tables:
-        for rate_table in find_rate_tables(table, choices.skip_rows):
-            rate_table.number = candidates[-1].rate_table.number + 1 if candidates else 1
-            on_sheet = (
-                rate_column
-                for rate_column in candidates
-                if rate_column.rate_table.sheet == table.sheet
-            )
-            candidates += read_rate_columns(rate_table, next(on_sheet, None))
+    for source in tables:
+        for table in find_rate_tables(source, choices.skip_rows):
+            table.number = candidates[-1].table.number + 1 if candidates else 1
+            on_sheet = (rates for rates in candidates if rates.table.sheet == source.sheet)
+            candidates += read_rate_columns(table, next(on_sheet, None))
             _check_limit(len(candidates), _MOST_COLUMNS, "columns of rates", name)
-    _check_limit(
-        sum(len(rate_column.rate_table.rows) for rate_column in candidates),
-        _MOST_RATES,
-        "rates",
-        name,
-    )
+    _check_limit(sum(len(rates.table.rows) for rates in candidates), _MOST_RATES, "rates", name)
     if not candidates:
         raise NoRateTable(
             f"{name} has no table of tenures and rates, with a heading such as "
@@ -141,16 +132,11 @@ def _check_limit(count: int, most: int, what: str, name: str) -> None:
 def _read_columns(chosen: list[RateColumn], choices: CardChoices) -> dict[RateColumn, OfferedRates]:
     labels: dict[tuple[RateTable, tuple[Column, ...]], list[RowLabel]] = {}
     read = {}
-    for rate_column in chosen:
-        rate_table, source = (
-            rate_column.rate_table,
-            tenure_columns(rate_column.columns, rate_column.column),
-        )
-        if (rate_table, source) not in labels:
-            labels[rate_table, source] = read_row_labels(
-                rate_table, rate_column.columns, source, choices.unit
-            )
-        read[rate_column] = read_offered_rates(rate_column, labels[rate_table, source], choices)
+    for rates in chosen:
+        table, source = (rates.table, tenure_columns(rates.columns, rates.column))
+        if (table, source) not in labels:
+            labels[table, source] = read_row_labels(table, rates.columns, source, choices.unit)
+        read[rates] = read_offered_rates(rates, labels[table, source], choices)
     return read
 
 
@@ -161,13 +147,9 @@ def _left_unread(
         yield Problem.warning("Skipped as chosen.", *choices.skip_rows)
     if choices.sheet is None and (hidden := [table.sheet for table in tables if table.hidden]):
         yield Problem.warning(f"Hidden sheets are not read: {', '.join(hidden)}.")
-    for rate_table, in_table in groupby(chosen, key=lambda rate_column: rate_column.rate_table):
+    for table, in_table in groupby(chosen, key=lambda rates: rates.table):
         group = list(in_table)
-        used = {
-            c
-            for rate_column in group
-            for c in tenure_columns(rate_column.columns, rate_column.column)
-        }
+        used = {c for rates in group for c in tenure_columns(rates.columns, rates.column)}
         for column in group[0].columns:
             if column.kind == "text":
                 yield Problem.warning(
@@ -175,21 +157,19 @@ def _left_unread(
                 )
             elif column.kind not in ("rate", "amount", "date", "filler") and column not in used:
                 yield Problem.warning(f"Column {column} is not read.")
-        for row in rate_table.unreadable_rows:
+        for row in table.unreadable_rows:
             yield Problem.error(
                 f"{quoted(' | '.join(row.cells))} is amid the rates, but has no tenure or rate "
                 f"that can be read. Correct it, or use --skip-row {row.number}.",
                 row.number,
             )
-        if rate_table.others:
+        if table.others:
             message = "These figures have no tenure, and are left out."
-            yield Problem.warning(message, *(row.number for row in rate_table.others))
+            yield Problem.warning(message, *(row.number for row in table.others))
 
 
 def _effective_from(chosen: list[RateColumn], problems: list[Problem]) -> date | None:
-    stated = list(
-        dict.fromkeys(rate_column.terms.dated for rate_column in chosen if rate_column.terms.dated)
-    )
+    stated = list(dict.fromkeys(rates.terms.dated for rates in chosen if rates.terms.dated))
     days = set()
     for text, readings in stated:
         if len(readings) > 1:
@@ -210,7 +190,7 @@ def _effective_from(chosen: list[RateColumn], problems: list[Problem]) -> date |
 
 
 def _currency(chosen: list[RateColumn], problems: list[Problem]) -> str | None:
-    found = sorted({code for rate_column in chosen for code in rate_column.currencies})
+    found = sorted({code for rates in chosen for code in rates.currencies})
     if len(found) > 1:
         message = f"The rates are in {' and '.join(found)}. A card has one currency."
         problems.append(Problem.error(f"{message} Choose its --table or --column."))

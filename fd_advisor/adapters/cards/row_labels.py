@@ -69,14 +69,14 @@ def _needed_columns(group: list[Column]) -> tuple[Column, ...]:
 
 
 def read_row_labels(
-    rate_table: RateTable, columns: list[Column], source: tuple[Column, ...], unit: str | None
+    table: RateTable, columns: list[Column], source: tuple[Column, ...], unit: str | None
 ) -> list[RowLabel]:
     described = [column for column in columns if column.kind in ("text", "amount")]
     labels: list[RowLabel] = []
     carried: dict[int, str] = {}
     previous: Tenure | None = None
-    for row in rate_table.rows:
-        filled = _filled_down(row, rate_table.rows[0], source, described, carried)
+    for row in table.rows:
+        filled = _filled_down(row, table.rows[0], source, described, carried)
         label = _read_row(filled, source, described, unit, previous)
         if label.tenure and filled != row:
             notes = (*label.tenure.notes, "an empty cell is read as the one above it")

@@ -39,10 +39,10 @@ class ColumnSelection:
         self._choices = choices
         self._dropped: dict[RateColumn, str] = {}
         self._problems: list[Problem] = []
-        self._several = len({rate_column.rate_table for rate_column in candidates}) > 1
-        for rate_column in candidates:
-            if rate_column.rate_table.header and not rate_column.column.headings:
-                rate_column.column_exclusions |= {_UNHEADED}
+        self._several = len({rates.table for rates in candidates}) > 1
+        for rates in candidates:
+            if rates.table.header and not rates.column.headings:
+                rates.column_exclusions |= {_UNHEADED}
 
     def by_headings(self) -> None:
         if self._choices.tables:
@@ -64,9 +64,7 @@ class ColumnSelection:
                 self._dropped[one] = reason
                 self.chosen.remove(one)
         if left := [s for pair in conflicts if set(pair) <= set(self.chosen) for s in pair]:
-            in_one_table = any(
-                one.rate_table is other.rate_table for one, other in conflicts if one in left
-            )
+            in_one_table = any(one.table is other.table for one, other in conflicts if one in left)
             raise self._question(
                 "Several columns give rates for the same deposits.",
                 list(dict.fromkeys(left)),
@@ -75,79 +73,65 @@ class ColumnSelection:
 
     def problems(self) -> Iterator[Problem]:
         yield from self._problems
-        used = list(dict.fromkeys(rate_column.rate_table for rate_column in self.chosen))
+        used = list(dict.fromkeys(rates.table for rates in self.chosen))
         groups: dict[tuple[RateTable, str], list[RateColumn]] = {}
-        for rate_column, reason in self._dropped.items():
-            groups.setdefault((rate_column.rate_table, reason), []).append(rate_column)
-        for (rate_table, reason), group in groups.items():
+        for rates, reason in self._dropped.items():
+            groups.setdefault((rates.table, reason), []).append(rates)
+        for (table, reason), group in groups.items():
             if reason == _UNHEADED:
                 yield from _unheaded(group)
                 continue
-            columns = "; ".join(str(rate_column.column) for rate_column in group)
+            columns = "; ".join(str(rates.column) for rates in group)
             what = f"column{'s' * (len(group) > 1)} {columns}"
             if self._several:
-                what = f"{what} of {_name(rate_table)}" if rate_table in used else _name(rate_table)
+                what = f"{what} of {_name(table)}" if table in used else _name(table)
             yield Problem.warning(f"Left out as {reason}: {what}.")
         if len(used) > 1:
             yield Problem.warning(f"Read as one card: {'; '.join(map(_name, used))}.")
 
     def _keep_tables(self) -> None:
-        numbers = {rate_column.rate_table.number for rate_column in self.chosen}
+        numbers = {rates.table.number for rates in self.chosen}
         if unknown := sorted(set(self._choices.tables) - numbers):
             raise InvalidChoice(
                 f"There is no rate table {unknown[0]}. The file has:",
                 field="tables",
-                problems=list(
-                    dict.fromkeys(_name(rate_column.rate_table) for rate_column in self.chosen)
-                ),
+                problems=list(dict.fromkeys(_name(rates.table) for rates in self.chosen)),
             )
-        self._drop(
-            lambda rate_column: rate_column.rate_table.number not in self._choices.tables,
-            "not chosen",
-        )
-        for rate_column in self.chosen:
-            rate_column.table_exclusions = frozenset()
-        for rate_table in {rate_column.rate_table for rate_column in self.chosen}:
-            in_table = [
-                rate_column for rate_column in self.chosen if rate_column.rate_table is rate_table
-            ]
-            shared = frozenset.intersection(
-                *(rate_column.column_exclusions for rate_column in in_table)
-            )
-            for rate_column in in_table:
-                rate_column.column_exclusions -= shared - {headings.YIELDS, headings.PENALTIES}
+        self._drop(lambda rates: rates.table.number not in self._choices.tables, "not chosen")
+        for rates in self.chosen:
+            rates.table_exclusions = frozenset()
+        for table in {rates.table for rates in self.chosen}:
+            in_table = [rates for rates in self.chosen if rates.table is table]
+            shared = frozenset.intersection(*(rates.column_exclusions for rates in in_table))
+            for rates in in_table:
+                rates.column_exclusions -= shared - {headings.YIELDS, headings.PENALTIES}
 
     def _keep_columns(self) -> None:
         wanted = dict(_column_choice(choice) for choice in self._choices.columns)
         # The same letters name other things in a penalty table.
-        plain_tables = {s.rate_table for s in self.chosen if not s.exclusions & set(_NEVER_ALONE)}
+        plain_tables = {s.table for s in self.chosen if not s.exclusions & set(_NEVER_ALONE)}
         if plain_tables and not self._choices.tables:
-            self._drop(
-                lambda rate_column: rate_column.rate_table not in plain_tables,
-                "not the card's rates",
-            )
-        if set(wanted) - {rate_column.column.index for rate_column in self.chosen}:
+            self._drop(lambda rates: rates.table not in plain_tables, "not the card's rates")
+        if set(wanted) - {rates.column.index for rates in self.chosen}:
             raise InvalidChoice(
                 f"Not all of {', '.join(self._choices.columns)} are columns of rates. These are:",
                 field="columns",
-                problems=[self._describe(rate_column) for rate_column in self.chosen],
+                problems=[self._describe(rates) for rates in self.chosen],
             )
-        self._drop(lambda rate_column: rate_column.column.index not in wanted, "not chosen")
-        for rate_column in self.chosen:
-            rate_column.column_exclusions = frozenset()
+        self._drop(lambda rates: rates.column.index not in wanted, "not chosen")
+        for rates in self.chosen:
+            rates.column_exclusions = frozenset()
             if not plain_tables:
-                rate_column.table_exclusions = frozenset()
-            rate_column.terms = replace(
-                rate_column.terms, age=wanted[rate_column.column.index] or rate_column.terms.age
-            )
+                rates.table_exclusions = frozenset()
+            rates.terms = replace(rates.terms, age=wanted[rates.column.index] or rates.terms.age)
 
     def _drop_excluded(self, reason: str) -> None:
-        flagged = [rate_column for rate_column in self.chosen if reason in rate_column.exclusions]
-        rest = [rate_column for rate_column in self.chosen if reason not in rate_column.exclusions]
+        flagged = [rates for rates in self.chosen if reason in rates.exclusions]
+        rest = [rates for rates in self.chosen if reason not in rates.exclusions]
         if not flagged:
             return
-        if any(rate_column.terms.age in (None, "general") for rate_column in rest):
-            self._drop(lambda rate_column: rate_column in flagged, reason)
+        if any(rates.terms.age in (None, "general") for rates in rest):
+            self._drop(lambda rates: rates in flagged, reason)
         elif reason in _NEVER_ALONE:
             field = "columns" if reason in flagged[0].column_exclusions else "tables"
             why = f"The file holds {reason}, and no plain deposit rates."
@@ -158,12 +142,8 @@ class ColumnSelection:
             self._problems.append(Problem.warning(f"The file holds only {reason}, which are read."))
 
     def _drop(self, unwanted: Callable[[RateColumn], bool], reason: str) -> None:
-        self._dropped |= {
-            rate_column: reason for rate_column in self.chosen if unwanted(rate_column)
-        }
-        self.chosen = [
-            rate_column for rate_column in self.chosen if rate_column not in self._dropped
-        ]
+        self._dropped |= {rates: reason for rates in self.chosen if unwanted(rates)}
+        self.chosen = [rates for rates in self.chosen if rates not in self._dropped]
 
     def _question(self, why: str, options: list[RateColumn], field: str) -> ChoiceNeeded:
         first = options[0]
@@ -171,26 +151,24 @@ class ColumnSelection:
             f"columns to read, as in --column {first.column.letter} "
             f"(add =senior to a letter for a column of senior rates)"
             if field == "columns"
-            else f"tables to read, as in --table {first.rate_table.number}"
+            else f"tables to read, as in --table {first.table.number}"
         )
         return ChoiceNeeded(
             f"{why} Name all the {how}.",
             field=field,
-            problems=[self._describe(rate_column) for rate_column in options],
+            problems=[self._describe(rates) for rates in options],
         )
 
-    def _describe(self, rate_column: RateColumn) -> str:
-        return f"column {rate_column.column}" + (
-            f" of {_name(rate_column.rate_table)}" if self._several else ""
-        )
+    def _describe(self, rates: RateColumn) -> str:
+        return f"column {rates.column}" + (f" of {_name(rates.table)}" if self._several else "")
 
 
-def _name(rate_table: RateTable) -> str:
-    details = [quoted(line.text, 70) for line in titles_of(rate_table)[-1:]]
-    details += [f"sheet {rate_table.sheet}"] if rate_table.sheet else []
-    first, last = rate_table.rows[0].number, rate_table.rows[-1].number
+def _name(table: RateTable) -> str:
+    details = [quoted(line.text, 70) for line in titles_of(table)[-1:]]
+    details += [f"sheet {table.sheet}"] if table.sheet else []
+    first, last = table.rows[0].number, table.rows[-1].number
     details.append(f"row {first}" if first == last else f"rows {first} to {last}")
-    return f"table {rate_table.number} ({', '.join(details)})"
+    return f"table {table.number} ({', '.join(details)})"
 
 
 def _column_choice(choice: str) -> tuple[int, AgeClass | None]:
@@ -205,13 +183,9 @@ def _column_choice(choice: str) -> tuple[int, AgeClass | None]:
 
 
 def _unheaded(group: list[RateColumn]) -> Iterator[Problem]:
-    for rate_column in group:
-        column = rate_column.column
-        rows = [
-            row.number
-            for row in rate_column.rate_table.rows
-            if not is_blank(row.cell(column.index))
-        ]
+    for rates in group:
+        column = rates.column
+        rows = [row.number for row in rates.table.rows if not is_blank(row.cell(column.index))]
         yield Problem.error(
             f"Column {column} has figures but no heading. A decimal comma may have split a rate. "
             "Correct it, or name the columns to read with --column.",
@@ -252,7 +226,7 @@ def _reason_to_drop(
     """Why the first gives way to the second, if it does."""
     if one.terms.dated and other.terms.dated and other.terms.dated.is_after(one.terms.dated):
         return headings.OLD
-    ours, theirs = (_wording(rate_column) for rate_column in (one, other))
+    ours, theirs = (_wording(rates) for rates in (one, other))
     revised = r"\b(?:revised|new(?! (?:money|customer|member)))\b"
     is_current = re.search(r"\b(?:current|present)\b", ours) and not re.search(revised, ours)
     if is_current and re.search(revised, theirs):
@@ -260,13 +234,8 @@ def _reason_to_drop(
     annualised = r"annuali[sz]ed|yield|effective (?:annual |interest )*(?:rate|roi)"
     if re.search(annualised, ours) and not re.search(annualised, theirs):
         return headings.YIELDS
-    mine, yours = (
-        [_priced(offer) for offer in read[rate_column].offers] for rate_column in (one, other)
-    )
-    is_later = (one.rate_table.number, one.column.index) > (
-        other.rate_table.number,
-        other.column.index,
-    )
+    mine, yours = ([_priced(offer) for offer in read[rates].offers] for rates in (one, other))
+    is_later = (one.table.number, one.column.index) > (other.table.number, other.column.index)
     return "a copy of other rates" if mine == yours and is_later else ""
 
 
@@ -274,6 +243,6 @@ def _priced(offer: OfferedRate) -> tuple[object, ...]:
     return offer.tenures, offer.amounts, offer.scheme, offer.age, offer.rate, offer.over
 
 
-def _wording(rate_column: RateColumn) -> str:
-    titles = [line.text for line in titles_of(rate_column.rate_table)]
-    return plain(" | ".join([rate_column.rate_table.sheet, *titles, rate_column.column.heading]))
+def _wording(rates: RateColumn) -> str:
+    titles = [line.text for line in titles_of(rates.table)]
+    return plain(" | ".join([rates.table.sheet, *titles, rates.column.heading]))

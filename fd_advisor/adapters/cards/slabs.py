@@ -91,7 +91,7 @@ def _matching_slabs(
         own = own or [
             d
             for d in drafts
-            if d.general.rate_column.rate_table.header is offer.rate_column.rate_table.header
+            if d.general.rate_column.table.header is offer.rate_column.table.header
         ]
         return [draft for draft in own if _meets(draft, offer)]
     alike = [
@@ -112,7 +112,7 @@ def _matching_slabs(
 def _same_line(one: OfferedRate, other: OfferedRate) -> bool:
     return (
         one.line == other.line
-        and one.rate_column.rate_table is other.rate_column.rate_table
+        and one.rate_column.table is other.rate_column.table
         and one.tenures == other.tenures
     )
 
@@ -170,8 +170,7 @@ def _fill_missing(
             apart = [
                 offer
                 for offer in offers
-                if offer.rate_column.rate_table.header
-                is not draft.general.rate_column.rate_table.header
+                if offer.rate_column.table.header is not draft.general.rate_column.table.header
                 and (offer.scheme, offer.over) == (draft.general.scheme, None)
                 and _meets(draft, offer)
             ]
