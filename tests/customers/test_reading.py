@@ -6,9 +6,11 @@ from decimal import Decimal
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils.datetime import MAC_EPOCH
 
+from fd_advisor.adapters.customer_files.parsed_import import ImportRefused
 from fd_advisor.adapters.customer_files.reader import read_export
-from fd_advisor.adapters.customer_files.statement import ImportRefused
 from fd_advisor.demo.loader import demo_bank
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import InvalidInput
@@ -20,16 +22,16 @@ BANK = demo_bank(TODAY).bank
 
 
 def read(content, **choices):
-    statement = read_export(content, "export", FileChoices(**choices), BANK, TODAY)
-    statement.problems.refuse_if_any()
-    return statement
+    parsed = read_export(content, "export", FileChoices(**choices), BANK, TODAY)
+    parsed.problems.refuse_if_any()
+    return parsed
 
 
 def stated(content, **choices):
     """The first customer's fields and the first deposit's."""
-    statement = read(content, **choices)
-    customer, *_ = statement.customers.values()
-    return customer.stated | next((each.stated for each in statement.deposits.values()), {})
+    parsed = read(content, **choices)
+    customer, *_ = parsed.customers.values()
+    return customer.stated | next((each.stated for each in parsed.deposits.values()), {})
 
 
 def refusal(content, **choices):
@@ -173,17 +175,17 @@ Total;;;1.50.000,50;;;;;
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_printed_report_reads_like_a_clean_file(encoding):
-    statement = read(REPORT.replace("\n", "\r\n").encode(encoding))
-    assert list(statement.customers) == ["001", "002"]
+    parsed = read(REPORT.replace("\n", "\r\n").encode(encoding))
+    assert list(parsed.customers) == ["001", "002"]
     assert [
         (row, each["customer_id"], each["principal"], each["currency"], each["booked_on"])
-        for row, each in statement.deposits.values()
+        for row, each in parsed.deposits.values()
     ] == [
         (5, "001", Decimal("100000.50"), "INR", date(2025, 4, 15)),
         (8, "001", 50000, "INR", date(2025, 5, 1)),
     ]
-    assert statement.ignored_columns == ("Teller",)
-    places = [line.partition(":")[0] for line in statement.warnings.lines()]
+    assert parsed.ignored_columns == ("Teller",)
+    places = [line.partition(":")[0] for line in parsed.warnings.lines()]
     assert places == ["Row 4", "Row 10", "Row 11"]
 
 
@@ -239,8 +241,8 @@ def test_workbook_cells_read_as_they_are_shown():
     workbook = workbook_of(ROW, (ROW | cells).values(), (ROW | {"deposit_id": "FD-2"}).values())
     workbook.active["A2"].number_format, workbook.active["F2"].number_format = "00000", "0.00%"
     workbook.active.merge_cells("A2:A3")
-    statement = read(saved(workbook))
-    first, second = (entry.stated for entry in statement.deposits.values())
+    parsed = read(saved(workbook))
+    first, second = (entry.stated for entry in parsed.deposits.values())
     assert (first["rate"], first["proceeds"]) == (Decimal("7.25"), Decimal("100.12"))
     assert first["booked_on"] == date(2025, 4, 1)
     assert first["customer_id"] == second["customer_id"] == "00101"
@@ -250,11 +252,40 @@ def test_workbook_cells_read_as_they_are_shown():
     ("cells", "cause"),
     [
         ({"deposit_id": 1234567890123456}, "altered by a spreadsheet"),
-        ({"proceeds": "=E2*2"}, "spreadsheet's error"),
+        ({"proceeds": "#REF!"}, "spreadsheet's error"),
+        ({"proceeds": "=E2*2"}, "formula with no saved value"),
     ],
 )
 def test_a_value_that_the_workbook_lost_is_refused(cells, cause):
     assert cause in refusal(saved(workbook_of(ROW, (ROW | cells).values())))
+
+
+def test_a_serial_date_counts_from_the_workbooks_own_epoch():
+    workbook = workbook_of(ROW, (ROW | {"booked_on": 44300}).values())
+    assert stated(saved(workbook))["booked_on"] == date(2021, 4, 14)
+    workbook.epoch = MAC_EPOCH
+    assert stated(saved(workbook))["booked_on"] == date(2025, 4, 15)
+
+
+def test_a_hidden_row_or_a_struck_cell_is_refused_by_name():
+    workbook = workbook_of(("CIF", "Name"), ("T-1", "A"), ("T-2", "B"), ("T-3", "C"))
+    workbook.active.row_dimensions[3].hidden = True
+    workbook.active["B4"].font = Font(strike=True)
+    assert refusal(saved(workbook)).splitlines()[1:] == [
+        "Row 3: It is hidden or filtered out. Show it to load it, or delete it.",
+        'Row 4: Name "C" is struck out. Delete it, or remove the line through it.',
+    ]
+    workbook.active.row_dimensions[1].hidden = True
+    assert "Row 1: The header is hidden" in refusal(saved(workbook))
+
+
+def test_a_hidden_column_is_read_only_when_chosen():
+    workbook = workbook_of(("CIF", "Name", "Deceased"), ("T-1", "A", "Y"))
+    workbook.active.column_dimensions["C"].hidden = True
+    content = saved(workbook)
+    assert '"Deceased" (column C) is hidden' in refusal(content)
+    assert stated(content, column=("Deceased=deceased",))["deceased"] is True
+    assert stated(content, column=("Deceased=ignore",)) == {"id": "T-1", "name": "A"}
 
 
 def test_dates_that_a_spreadsheet_half_converted_are_refused():

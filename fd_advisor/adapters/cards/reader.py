@@ -1,4 +1,4 @@
-"""A file's bytes to a rate card: tables, then columns of rates, then offers, then slabs."""
+"""Reads a rate card from a file's bytes: tables, then columns, then rates, then slabs."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -6,18 +6,18 @@ from itertools import groupby
 
 from fd_advisor.adapters.cards.cells import quoted
 from fd_advisor.adapters.cards.columns import Column
-from fd_advisor.adapters.cards.edges import close_tiers, settle_shared_ends
-from fd_advisor.adapters.cards.layout import Block, find_blocks
+from fd_advisor.adapters.cards.layout import RateTable, find_rate_tables
 from fd_advisor.adapters.cards.notes import read_notes
-from fd_advisor.adapters.cards.offers import Offers, read_offers
+from fd_advisor.adapters.cards.offered_rates import OfferedRates, read_offered_rates
+from fd_advisor.adapters.cards.rate_columns import RateColumn, read_rate_columns, titles_of
 from fd_advisor.adapters.cards.reading import CardChoices, CardReading, InvalidChoice, NoRateTable
 from fd_advisor.adapters.cards.row_labels import RowLabel, read_row_labels, tenure_columns
-from fd_advisor.adapters.cards.selection import Selection
-from fd_advisor.adapters.cards.series import Series, read_series, titles_of
+from fd_advisor.adapters.cards.selection import ColumnSelection
+from fd_advisor.adapters.cards.slab_boundaries import close_tiers, settle_shared_ends
 from fd_advisor.adapters.cards.slabs import build_slabs
-from fd_advisor.adapters.tables.limits import FileTooLarge
+from fd_advisor.adapters.tables.limits import FileTooLarge, UnreadableFile
 from fd_advisor.adapters.tables.reader import read_tables
-from fd_advisor.adapters.tables.table import Table
+from fd_advisor.adapters.tables.table import UNCALCULATED, Table, column_letter
 from fd_advisor.deposits.card_checks import Problem, check_card
 from fd_advisor.deposits.rate_card import RateCard
 
@@ -27,22 +27,26 @@ _MOST_TEXT = 500_000
 _MOST_RATES = 3_000
 _MOST_COLUMNS = 200
 _MOST_BANDS = 60
+_MOST_NAMED = 10
 _NO_CHOICES = CardChoices()
 
 
 def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> CardReading:
     tables = read_tables(content, name, most_cells=_MOST_CELLS)
-    selection = Selection(_candidates(_on_sheet(tables, choices.sheet), name, choices), choices)
+    wanted = _on_sheet(tables, choices.sheet)
+    _refuse_uncalculated(wanted, name, choices)
+    selection = ColumnSelection(_candidates(wanted, name, choices), choices)
     selection.by_headings()
     read = _read_columns(selection.chosen, choices)
-    selection.by_rivalry(read)
+    selection.by_conflicts(read)
     chosen = selection.chosen
 
-    found = Offers(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
-    for series in chosen:
-        found.offers += read[series].offers
-        found.withheld += read[series].withheld
-        found.problems += series.problems + read[series].problems
+    found = OfferedRates(problems=[*selection.problems(), *_left_unread(chosen, tables, choices)])
+    found.problems += map(Problem.warning, _left_out(wanted))
+    for rates in chosen:
+        found.offers += read[rates].offers
+        found.withheld += read[rates].withheld
+        found.problems += rates.problems + read[rates].problems
     _check_limit(len(found.offers), _MOST_RATES, "rates", name)
     _check_limit(len({offer.amounts for offer in found.offers}), _MOST_BANDS, "amount bands", name)
     read_notes(chosen, found)
@@ -54,14 +58,14 @@ def read_card(content: bytes, name: str, choices: CardChoices = _NO_CHOICES) -> 
         advice = "" if errors else " Senior rates need the general ones in the same file."
         raise NoRateTable(
             f"{name} has no general rate that can be read.{advice}",
-            problems=list(dict.fromkeys(errors)),
+            problems=[*dict.fromkeys(errors), *_left_out(wanted)],
         )
     effective_from = _effective_from(chosen, found.problems)
     currency = _currency(chosen, found.problems)
     problems = dict.fromkeys([*found.problems, *check_card(card, found.withheld)])
     return CardReading(
         card=card,
-        title=" ".join(line.text for line in titles_of(chosen[0].block)),
+        title=" ".join(line.text for line in titles_of(chosen[0].table)),
         effective_from=effective_from,
         currency=currency,
         problems=tuple(sorted(problems, key=lambda problem: (problem.severity, problem.rows))),
@@ -79,23 +83,43 @@ def _on_sheet(tables: tuple[Table, ...], sheet: str | None) -> list[Table]:
     )
 
 
-def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[Series]:
+def _left_out(tables: list[Table]) -> list[str]:
+    return [sentence for table in tables for sentence in table.left_out]
+
+
+def _refuse_uncalculated(tables: list[Table], name: str, choices: CardChoices) -> None:
+    cells = [
+        f"Sheet {table.sheet}, cell {column_letter(column)}{row.number}"
+        for table in tables
+        for row in table.rows
+        for column, text in enumerate(row.cells)
+        if text == UNCALCULATED and row.number not in choices.skip_rows
+    ]
+    if cells:
+        raise UnreadableFile(
+            f"{name} has formulas with no saved value. Open it in a spreadsheet and save it.",
+            problems=cells[:_MOST_NAMED],
+        )
+
+
+def _candidates(tables: list[Table], name: str, choices: CardChoices) -> list[RateColumn]:
     lines = [line for table in tables for line in table.above + table.below]
     lines += [cell for table in tables for row in table.rows for cell in set(row.cells)]
     _check_limit(sum(map(len, lines)), _MOST_TEXT, "characters of text", name)
     _check_limit(sum(len(table.rows) for table in tables), _MOST_RATES, "rows", name)
-    candidates: list[Series] = []
-    for table in tables:
-        for block in find_blocks(table, choices.skip_rows):
-            block.number = candidates[-1].block.number + 1 if candidates else 1
-            on_sheet = (series for series in candidates if series.block.sheet == table.sheet)
-            candidates += read_series(block, next(on_sheet, None))
+    candidates: list[RateColumn] = []
+    for source in tables:
+        for table in find_rate_tables(source, choices.skip_rows):
+            table.number = candidates[-1].table.number + 1 if candidates else 1
+            on_sheet = (rates for rates in candidates if rates.table.sheet == source.sheet)
+            candidates += read_rate_columns(table, next(on_sheet, None))
             _check_limit(len(candidates), _MOST_COLUMNS, "columns of rates", name)
-    _check_limit(sum(len(series.block.rows) for series in candidates), _MOST_RATES, "rates", name)
+    _check_limit(sum(len(rates.table.rows) for rates in candidates), _MOST_RATES, "rates", name)
     if not candidates:
         raise NoRateTable(
             f"{name} has no table of tenures and rates, with a heading such as "
-            '"Tenure,Rate" over rows such as "1 year to less than 2 years,6.50".'
+            '"Tenure,Rate" over rows such as "1 year to less than 2 years,6.50".',
+            problems=_left_out(tables),
         )
     return candidates
 
@@ -105,27 +129,27 @@ def _check_limit(count: int, most: int, what: str, name: str) -> None:
         raise FileTooLarge(f"{name} has more than {most:,} {what}, which is no rate card.")
 
 
-def _read_columns(chosen: list[Series], choices: CardChoices) -> dict[Series, Offers]:
-    labels: dict[tuple[Block, tuple[Column, ...]], list[RowLabel]] = {}
+def _read_columns(chosen: list[RateColumn], choices: CardChoices) -> dict[RateColumn, OfferedRates]:
+    labels: dict[tuple[RateTable, tuple[Column, ...]], list[RowLabel]] = {}
     read = {}
-    for series in chosen:
-        block, source = series.block, tenure_columns(series.columns, series.column)
-        if (block, source) not in labels:
-            labels[block, source] = read_row_labels(block, series.columns, source, choices.unit)
-        read[series] = read_offers(series, labels[block, source], choices)
+    for rates in chosen:
+        table, source = (rates.table, tenure_columns(rates.columns, rates.column))
+        if (table, source) not in labels:
+            labels[table, source] = read_row_labels(table, rates.columns, source, choices.unit)
+        read[rates] = read_offered_rates(rates, labels[table, source], choices)
     return read
 
 
 def _left_unread(
-    chosen: list[Series], tables: tuple[Table, ...], choices: CardChoices
+    chosen: list[RateColumn], tables: tuple[Table, ...], choices: CardChoices
 ) -> Iterator[Problem]:
     if choices.skip_rows:
         yield Problem.warning("Skipped as chosen.", *choices.skip_rows)
     if choices.sheet is None and (hidden := [table.sheet for table in tables if table.hidden]):
         yield Problem.warning(f"Hidden sheets are not read: {', '.join(hidden)}.")
-    for block, in_block in groupby(chosen, key=lambda series: series.block):
-        group = list(in_block)
-        used = {c for series in group for c in tenure_columns(series.columns, series.column)}
+    for table, in_table in groupby(chosen, key=lambda rates: rates.table):
+        group = list(in_table)
+        used = {c for rates in group for c in tenure_columns(rates.columns, rates.column)}
         for column in group[0].columns:
             if column.kind == "text":
                 yield Problem.warning(
@@ -133,19 +157,19 @@ def _left_unread(
                 )
             elif column.kind not in ("rate", "amount", "date", "filler") and column not in used:
                 yield Problem.warning(f"Column {column} is not read.")
-        for row in block.strays:
+        for row in table.unreadable_rows:
             yield Problem.error(
                 f"{quoted(' | '.join(row.cells))} is amid the rates, but has no tenure or rate "
                 f"that can be read. Correct it, or use --skip-row {row.number}.",
                 row.number,
             )
-        if block.others:
+        if table.others:
             message = "These figures have no tenure, and are left out."
-            yield Problem.warning(message, *(row.number for row in block.others))
+            yield Problem.warning(message, *(row.number for row in table.others))
 
 
-def _effective_from(chosen: list[Series], problems: list[Problem]) -> date | None:
-    stated = list(dict.fromkeys(series.terms.dated for series in chosen if series.terms.dated))
+def _effective_from(chosen: list[RateColumn], problems: list[Problem]) -> date | None:
+    stated = list(dict.fromkeys(rates.terms.dated for rates in chosen if rates.terms.dated))
     days = set()
     for text, readings in stated:
         if len(readings) > 1:
@@ -165,8 +189,8 @@ def _effective_from(chosen: list[Series], problems: list[Problem]) -> date | Non
     return max(days, default=None)
 
 
-def _currency(chosen: list[Series], problems: list[Problem]) -> str | None:
-    found = sorted({code for series in chosen for code in series.currencies})
+def _currency(chosen: list[RateColumn], problems: list[Problem]) -> str | None:
+    found = sorted({code for rates in chosen for code in rates.currencies})
     if len(found) > 1:
         message = f"The rates are in {' and '.join(found)}. A card has one currency."
         problems.append(Problem.error(f"{message} Choose its --table or --column."))

@@ -21,7 +21,7 @@ def read_tables(content: bytes, name: str, *, most_cells: int = MOST_CELLS) -> t
 
 
 def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterator[RowStream]:
-    """For a long file. Read each table before asking for the next. The caller limits the size."""
+    """The tables of a long file, each to be read before the next. The caller limits the size."""
     if content.startswith(ZIP_SIGNATURE):
         from fd_advisor.adapters.tables.workbook import stream_workbook
 
@@ -37,7 +37,7 @@ def stream_tables(content: bytes, name: str, on_progress: OnProgress) -> Iterato
 
 
 def _with_rows(found: list[Table], name: str) -> tuple[Table, ...]:
-    if tables := tuple(table for table in found if table.rows):
+    if tables := tuple(table for table in found if table.rows or table.left_out):
         return tables
     raise UnreadableFile(f"{name} is empty.")
 
