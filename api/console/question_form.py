@@ -5,8 +5,8 @@ import re
 from api.console import labels
 from api.console.consent_form import consent_given
 from api.console.fields import Fields, build, fault, whole_number
-from fd_advisor.adapters.customer_files.numbers import Amount, Numbers
-from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.adapters.customer_files.numbers import Amount, AmountReader
+from fd_advisor.adapters.customer_files.parsed_import import BadValue
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.jobs import JobRequest
@@ -72,7 +72,7 @@ def _only_for(intent: str, typed: Fields) -> dict[str, object]:
 
 def _amount(text: str) -> Amount:
     try:
-        return Numbers("point").amount(text)
+        return AmountReader("point").amount(text)
     except BadValue:
         raise ValueError("write a sum such as 50,000, 10,00,000.50 or 5 lakh") from None
 

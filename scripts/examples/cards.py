@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from fd_advisor.adapters.cards.ranges import Unreadable
+from fd_advisor.adapters.cards.ranges import UnreadableLabel
 from fd_advisor.adapters.cards.tenure_labels import read_tenure
 from fd_advisor.deposits.rate_card import TenureRange
 from fd_advisor.deposits.tenure import Tenure
@@ -60,7 +60,7 @@ def _check_label(row: dict[str, str]) -> Outcome:
     )
     try:
         ranges = read_tenure(row["label"]).ranges
-    except Unreadable as reason:
+    except UnreadableLabel as reason:
         return Outcome(row["label"], False, str(reason))
     got = ", ".join(tenures.in_words() for tenures in ranges)
     detail = f"got {got}, expected {expected.in_words()}"

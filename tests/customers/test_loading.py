@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from fd_advisor.adapters.customer_files.statement import ImportRefused
+from fd_advisor.adapters.customer_files.parsed_import import ImportRefused
 from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.messages.customer_imports import Counts

@@ -1,4 +1,4 @@
-"""One pass over a statement, comparing it with the record in batches."""
+"""One pass over an import, comparing it with the record in batches."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,12 +6,12 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.customer_files.statement import (
+from fd_advisor.adapters.customer_files.parsed_import import (
     BadValue,
-    Entry,
     Fields,
-    Findings,
-    Statement,
+    ImportMessages,
+    ParsedImport,
+    ParsedRecord,
 )
 from fd_advisor.adapters.store import customer_batches as batches
 from fd_advisor.adapters.store import past_terms
@@ -39,23 +39,23 @@ class Comparison:
     def __init__(
         self,
         connection: Connection,
-        statement: Statement,
+        parsed: ParsedImport,
         bank: Bank,
         today: date,
         *,
         writes: bool,
     ) -> None:
-        self._connection, self._statement = connection, statement
+        self._connection, self._parsed = connection, parsed
         self._bank, self._today, self._writes = bank, today, writes
-        self._problems = statement.problems
+        self._problems = parsed.problems
         self._padded: dict[str, dict[str, str]] = {}
         self.tally: Counter[tuple[str, str]] = Counter()
         """By kind and outcome, such as ("deposit", "added")."""
         self.differing: dict[str, list[str]] = {"customer": [], "deposit": []}
         self.first_holders: set[str] = set()
         """Of the deposits that were saved."""
-        self.changes = Findings()
-        self.warnings = Findings()
+        self.changes = ImportMessages()
+        self.warnings = ImportMessages()
         self._assumed: Counter[tuple[str, str, object]] = Counter()
 
     def run(
@@ -77,10 +77,10 @@ class Comparison:
         on_record = batches.find_customers(self._connection, ids, lock=self._writes)
         saved: dict[str, list[Fields]] = {"added": [], "changed": []}
         for key in ids:
-            entry, before = self._statement.customers[key], on_record.get(key)
+            entry, before = self._parsed.customers[key], on_record.get(key)
             stated = self._with_blanks("customer", entry, before)
             try:
-                after = merging.merged_customer(before, stated, self._statement.declaration_year)
+                after = merging.merged_customer(before, stated, self._parsed.declaration_year)
             except BadValue as error:
                 self._problems.add(entry.place, "new customer", str(error))
                 continue
@@ -90,18 +90,16 @@ class Comparison:
             batches.save_customers(self._connection, **saved)
 
     def _deposits(self, ids: Sequence[str]) -> None:
-        statement = self._statement
+        parsed = self._parsed
         on_record = batches.find_deposits(self._connection, ids, lock=self._writes)
         settled = batches.settled_maturities(self._connection, list(on_record))
         strangers = self._unknown_holders(ids)
         saved: dict[str, list[Fields]] = {"added": [], "changed": []}
         for key in ids:
-            entry, before = statement.deposits[key], on_record.get(key)
+            entry, before = parsed.deposits[key], on_record.get(key)
             stated = self._with_blanks("deposit", entry, before)
             try:
-                after = merging.merged_deposit(
-                    before, stated, self._bank, statement.default_product
-                )
+                after = merging.merged_deposit(before, stated, self._bank, parsed.default_product)
             except BadValue as error:
                 self._problems.add(entry.place, "incomplete deposit", str(error))
                 continue
@@ -132,10 +130,10 @@ class Comparison:
         )
         past_terms.add(self._connection, matured)
 
-    def _with_blanks(self, kind: str, entry: Entry, before: Fields | None) -> Fields:
+    def _with_blanks(self, kind: str, entry: ParsedRecord, before: Fields | None) -> Fields:
         """An empty cell may mean "none" or "not exported", so it erases nothing unless asked."""
-        blanks, stated = self._statement.blanks.get(kind, {}), entry.stated
-        if before is None or self._statement.blanks_clear:
+        blanks, stated = self._parsed.blanks.get(kind, {}), entry.stated
+        if before is None or self._parsed.blanks_clear:
             return blanks | stated
         if kept := [name for name in blanks if name not in stated and before[name] != blanks[name]]:
             self.warnings.add(
@@ -156,12 +154,12 @@ class Comparison:
             )
 
     def _unknown_holders(self, ids: Sequence[str]) -> set[str]:
-        statement = self._statement
+        parsed = self._parsed
         elsewhere = {
             holder
             for key in ids
-            for holder in statement.deposits[key].stated.get("joint_holders", ())
-            if holder not in statement.customers and holder not in statement.unreadable_customers
+            for holder in parsed.deposits[key].stated.get("joint_holders", ())
+            if holder not in parsed.customers and holder not in parsed.unreadable_customers
         }
         return elsewhere - batches.known_customers(self._connection, elsewhere)
 
@@ -175,7 +173,7 @@ class Comparison:
     def _note(
         self,
         kind: str,
-        entry: Entry,
+        entry: ParsedRecord,
         before: Fields | None,
         after: Fields,
         faults: Iterable[Fault],
@@ -199,15 +197,15 @@ class Comparison:
         self.differing[kind].append(after["id"])
         saved[outcome].append(after)
 
-    def _count_assumed(self, kind: str, entry: Entry, after: Fields) -> None:
-        given = entry.stated.keys() | self._statement.blanks.get(kind, ())
+    def _count_assumed(self, kind: str, entry: ParsedRecord, after: Fields) -> None:
+        given = entry.stated.keys() | self._parsed.blanks.get(kind, ())
         if "auto_renew" in given:
             given.add("standing_instruction")
         for name in _ASSUMED[kind]:
             if name not in given:
                 self._assumed[kind, name, after[name]] += 1
 
-    def _check_zeros(self, kind: str, entry: Entry) -> None:
+    def _check_zeros(self, kind: str, entry: ParsedRecord) -> None:
         """An id that lost its zeros on the way through a spreadsheet would load as a new one."""
         key = entry.stated["id"]
         if not isinstance(entry.place, int) or not key.isdigit():

@@ -11,8 +11,8 @@ from typing import Literal
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
+from fd_advisor.adapters.customer_files.parsed_import import ParsedImport, ParsedRecord
 from fd_advisor.adapters.customer_files.reader import read_export
-from fd_advisor.adapters.customer_files.statement import Entry, Statement
 from fd_advisor.adapters.store import booked_deposits, customer_batches, renewals
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.errors import Conflict, InvalidInput
@@ -54,7 +54,7 @@ class Export:
 class _Checked:
     source: Literal["file", "json"]
     digest: str
-    statement: Statement
+    parsed: ParsedImport
     comparison: Comparison
     missing: Sequence[str] = ()
 
@@ -86,15 +86,13 @@ class CustomerImports:
         reading = partial(on_progress, "Reading")
         checked: _Checked | InvalidInput
         try:
-            statement = read_export(
-                export.content, export.name, export.choices, bank, today, reading
-            )
-            comparison = self._check(statement, on_progress)
+            parsed = read_export(export.content, export.name, export.choices, bank, today, reading)
+            comparison = self._check(parsed, on_progress)
             with self._record.database.reading() as connection:
                 missing = omissions.deposits_to_mark(
-                    connection, statement.deposits, export.complete, self._record.clock.now()
+                    connection, parsed.deposits, export.complete, self._record.clock.now()
                 )
-            checked = _Checked("file", digest, statement, comparison, missing)
+            checked = _Checked("file", digest, parsed, comparison, missing)
         except InvalidInput as refusal:
             if preview or idempotency_key is None:
                 raise
@@ -113,9 +111,9 @@ class CustomerImports:
 
     def put(self, actor: Actor, customer_id: str, sent: CustomerRecord) -> ImportReport:
         actor.require(Permission.LOAD_CUSTOMERS)
-        statement = _statement_of(customer_id, sent)
+        parsed = _parse_json(customer_id, sent)
         digest = hashlib.sha256(sent.model_dump_json(exclude_unset=True).encode()).hexdigest()
-        checked = _Checked("json", digest, statement, self._check(statement, _unwatched))
+        checked = _Checked("json", digest, parsed, self._check(parsed, _unwatched))
         with self._record.database.writing() as connection:
             return self._save(connection, actor, checked, _unwatched)
 
@@ -123,10 +121,10 @@ class CustomerImports:
         pins = self._library.pins_now(connection)
         return self._library.at(connection, pins.catalog_revision).catalog.bank, pins.today
 
-    def _check(self, statement: Statement, on_progress: OnStage) -> Comparison:
+    def _check(self, parsed: ParsedImport, on_progress: OnStage) -> Comparison:
         with self._record.database.reading() as connection:
-            check = Comparison(connection, statement, *self._bank_today(connection), writes=False)
-            ids = list(statement.customers), list(statement.deposits)
+            check = Comparison(connection, parsed, *self._bank_today(connection), writes=False)
+            ids = list(parsed.customers), list(parsed.deposits)
             check.run(*ids, partial(on_progress, "Checking"))
         return check
 
@@ -135,7 +133,7 @@ class CustomerImports:
     ) -> ImportReport:
         customer_batches.wait_for_other_imports(connection)
         first = checked.comparison
-        save = Comparison(connection, checked.statement, *self._bank_today(connection), writes=True)
+        save = Comparison(connection, checked.parsed, *self._bank_today(connection), writes=True)
         try:
             save.run(
                 first.differing["customer"],
@@ -175,22 +173,22 @@ class CustomerImports:
                 )
 
 
-def _statement_of(customer_id: str, sent: CustomerRecord) -> Statement:
-    def entry(place: str, value: Value) -> Entry:
-        return Entry(place, {name: getattr(value, name) for name in value.model_fields_set})
+def _parse_json(customer_id: str, sent: CustomerRecord) -> ParsedImport:
+    def entry(place: str, value: Value) -> ParsedRecord:
+        return ParsedRecord(place, {name: getattr(value, name) for name in value.model_fields_set})
 
-    statement = Statement(customers={customer_id: entry("customer", sent.customer)})
+    parsed = ParsedImport(customers={customer_id: entry("customer", sent.customer)})
     if sent.customer.id != customer_id:
-        statement.problems.add("customer", "id", f"Its id must be {customer_id}, as in the path.")
+        parsed.problems.add("customer", "id", f"Its id must be {customer_id}, as in the path.")
     for index, deposit in enumerate(sent.deposits):
         place = f"deposits.{index}"
         if deposit.customer_id != customer_id:
-            statement.problems.add(place, "owner", f"Its customer_id must be {customer_id}.")
-        if deposit.id in statement.deposits:
-            statement.problems.add(place, "repeat", f"{deposit.id} is listed twice.")
-        statement.deposits[deposit.id] = entry(place, deposit)
-    statement.problems.refuse_if_any()
-    return statement
+            parsed.problems.add(place, "owner", f"Its customer_id must be {customer_id}.")
+        if deposit.id in parsed.deposits:
+            parsed.problems.add(place, "repeat", f"{deposit.id} is listed twice.")
+        parsed.deposits[deposit.id] = entry(place, deposit)
+    parsed.problems.refuse_if_any()
+    return parsed
 
 
 def _report(
@@ -199,7 +197,7 @@ def _report(
     def counts(kind: str) -> Counts:
         return Counts(**{outcome: tally[kind, outcome] for outcome in Counts.model_fields})
 
-    statement, comparison = checked.statement, checked.comparison
+    parsed, comparison = checked.parsed, checked.comparison
     gone = [f"No longer listed: {omissions.named(checked.missing)}."] if checked.missing else []
     return ImportReport(
         id=case_id,
@@ -210,8 +208,8 @@ def _report(
         deposits=counts("deposit"),
         stale_deposits=tally["deposit", "stale"],
         missing_deposits=len(checked.missing),
-        columns=statement.columns,
-        ignored_columns=statement.ignored_columns,
+        columns=parsed.columns,
+        ignored_columns=parsed.ignored_columns,
         changes=(*comparison.changes.lines(), *gone),
-        warnings=(*statement.warnings.lines(), *comparison.warnings.lines()),
+        warnings=(*parsed.warnings.lines(), *comparison.warnings.lines()),
     )

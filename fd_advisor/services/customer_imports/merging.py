@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
-from fd_advisor.adapters.customer_files.statement import BadValue, Fields
+from fd_advisor.adapters.customer_files.parsed_import import BadValue, Fields
 from fd_advisor.advice.sources.bank import Bank, Product, UnknownProduct
 from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pydantic import ValidationError
 
 from fd_advisor.adapters.customer_files.dates import OLDEST_AGE
-from fd_advisor.adapters.customer_files.statement import PAN, Fields
+from fd_advisor.adapters.customer_files.parsed_import import PAN, Fields
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
 from fd_advisor.deposits.money import minor_unit
