@@ -41,9 +41,7 @@ def import_file(
             help="Whether the file lists every active deposit, so that any other is gone."
         ),
     ] = None,
-    dates: Annotated[
-        DateOrder | None, typer.Option(help="How to read 01/02/2026.", show_default="day-first")
-    ] = None,
+    dates: Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2026.")] = None,
     decimal: Annotated[DecimalMark | None, typer.Option(help="The decimal mark.")] = None,
     blanks: Annotated[
         Blanks, typer.Option(help="What an empty cell does to a value on record.")

@@ -19,7 +19,7 @@ Pairing = Annotated[
 class FileChoices(Value):
     """How to read what a file leaves open."""
 
-    dates: DateOrder | None = Field(None, description="How to read 01/02/2026. Unset: day-first.")
+    dates: DateOrder | None = Field(None, description="How to read 01/02/2026.")
     decimal: DecimalMark | None = Field(None, description="The decimal mark, as in 1.234.")
     blanks: Blanks = Field("keep", description="What an empty cell does to a value on record.")
     product: Line | None = Field(None, description="For new deposits whose row names none.")

@@ -144,13 +144,23 @@ def test_options_and_other_columns_settle_a_field(cells, choices, field, value):
     assert stated(as_csv(ROW | cells), **choices)[field] == value
 
 
-def test_the_order_of_dates_is_assumed_aloud_unless_something_shows_it():
+def test_the_order_of_dates_is_never_assumed():
     open_row = ROW | {"booked_on": "01/04/2025"}
-    assert stated(as_csv(open_row))["booked_on"] == date(2025, 4, 1)
-    (warning,) = read(as_csv(open_row)).warnings.lines()
-    assert "01/04/2025 was read day-first" in warning
-    assert not read(as_csv(open_row), dates="day-first").warnings.count
-    assert not read(as_csv(open_row | {"birth_date": "31/01/1960"})).warnings.count
+    assert "Dates: Nothing shows whether 01/04/2025 has the day" in refusal(as_csv(open_row))
+    assert stated(as_csv(open_row), dates="day-first")["booked_on"] == date(2025, 4, 1)
+    assert stated(as_csv(open_row | {"birth_date": "31/01/1960"}))["booked_on"] == date(2025, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_refused"),
+    [(["N", "Y"], True), (["1", ""], True), (["N", ""], False), (["Y", "Yamuna Road"], False)],
+)
+def test_an_unknown_flag_that_is_set_is_not_dropped_unasked(cells, is_refused):
+    rows = [ROW | {"deposit_id": f"FD-{n}", "ACCT_CLS_FLG": cell} for n, cell in enumerate(cells)]
+    if is_refused:
+        assert '"ACCT_CLS_FLG" is not a known header, and is a flag' in refusal(as_csv(*rows))
+    choices = {"column": ("ACCT_CLS_FLG=ignore",)} if is_refused else {}
+    assert read(as_csv(*rows), **choices).ignored_columns == ("ACCT_CLS_FLG",)
 
 
 def test_amounts_must_share_one_decimal_mark():

@@ -32,6 +32,7 @@ MOST_ROWS = 200_000
 
 _TOTAL = re.compile(r"\W*(?:(?:grand|sub|page|branch|net)[- ]?)?totals?(?:\W*$|[ :].*)", re.I)
 _RULE = re.compile(r"[-=_*+ ]*")
+_SET, _NOT_SET = ("y", "yes", "t", "true", "1"), ("n", "no", "f", "false", "0")
 
 
 def read_export(
@@ -107,6 +108,10 @@ class _TableReader:
         self._deposit_id = positions.get("deposit_id")
         self._unheaded = [at for at, text in enumerate(header.row.cells) if not text]
         self._unheaded_with_text: set[int] = set()
+        self._unknown_flags = {
+            at: False for at, text in enumerate(header.row.cells) if text in header.unknown
+        }
+        """The unknown columns that have held only Y and N so far, and whether any held a Y."""
         self._width = 0
 
     def read(self, rows: Iterator[Row], name: str) -> None:
@@ -121,6 +126,7 @@ class _TableReader:
                 self._problems.add(row.number, "hidden", message)
             elif self._fits_header(row):
                 self._add(row)
+                self._note_flags(row)
         self._report_columns()
         self._report_dates()
 
@@ -171,6 +177,14 @@ class _TableReader:
             deposit["customer_id"] = first["id"]
             self._merge_record("deposit", self._parsed.deposits, row.number, deposit)
 
+    def _note_flags(self, row: Row) -> None:
+        for at in [*self._unknown_flags]:
+            text = row.cell(at)
+            if text.casefold() in _SET:
+                self._unknown_flags[at] = True
+            elif text not in BLANKS and text.casefold() not in _NOT_SET:
+                del self._unknown_flags[at]
+
     def _merge_record(
         self, kind: str, entries: dict[str, ParsedRecord], number: int, fields: Fields
     ) -> Fields:
@@ -198,6 +212,14 @@ class _TableReader:
         parsed.columns = {heading.text: heading.column for heading in header.headings}
         parsed.blanks = self._rows.blanks
         parsed.ignored_columns = (*unknown, *header.ignored)
+        for at in (at for at, is_set in self._unknown_flags.items() if is_set):
+            self._problems.add(
+                header.row.number,
+                "flag",
+                f"{quoted(header.row.cell(at))} is not a known header, and is a flag that is set "
+                "on some rows. Use the option column=HEADER=COLUMN to read it, or "
+                "column=HEADER=ignore.",
+            )
         if unknown:
             parsed.warnings.add(
                 header.row.number,
@@ -210,7 +232,7 @@ class _TableReader:
         for heading, dates in self._readers.dates.items():
             if dates.is_half_converted:
                 self._problems.add(
-                    "DateReader",
+                    "Dates",
                     "dates",
                     f"{quoted(heading.text)} has date cells up to the 12th and text after it, so "
                     "a spreadsheet may have swapped days and months. Load the original export, "
@@ -219,11 +241,11 @@ class _TableReader:
         assumed = [each for each in self._readers.dates.values() if each.order_is_assumed]
         example = next((each.open_example for each in assumed if each.open_example), None)
         if example and not any(each.shows_order for each in assumed):
-            self._parsed.warnings.add(
-                "DateReader",
+            self._problems.add(
+                "Dates",
                 "dates",
-                f"Nothing shows their order, so {example} was read day-first. If that is wrong, "
-                "use the option dates=month-first.",
+                f"Nothing shows whether {example} has the day or the month first. Use the option "
+                "dates=day-first or dates=month-first.",
             )
 
 
