@@ -1,5 +1,7 @@
 """What staff call the record's codes. A code that is missing here is shown as its own words."""
 
+from fd_advisor.advice.intent import intents
+
 PHASES = {
     "queued": ("Queued", "busy"),
     "reading": ("Reading", "busy"),
@@ -41,14 +43,9 @@ WORK = {
     "checking": "Checking figures and citations",
 }
 INTENTS = {
-    "compare": "Compare tenures",
-    "quote": "Quote a deposit",
-    "renew_or_split": "Renew or split",
-    "best_tenure": "Find the best tenure",
-    "payout_choice": "Compare payouts",
-    "break_early": "Close early",
-    "goal_amount": "Reach a goal",
-    "tax_question": "Work out tax and TDS",
+    name: intent.label
+    for name, intent in sorted(intents().items(), key=lambda each: each[1].form_position)
+    if intent.label
 }
 INSTRUCTIONS = {
     "renew": "Renew with interest",

@@ -1,11 +1,13 @@
 """The adviser's question, from words or from the form."""
 
 import re
+from collections.abc import Callable
 
 from api.console import labels
 from api.console.fields import Fields, build, fault, whole_number
 from fd_advisor.adapters.customer_files.numbers import Amount, Numbers
 from fd_advisor.adapters.customer_files.statement import BadValue
+from fd_advisor.advice.intent import intents
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages.jobs import JobRequest
@@ -25,8 +27,9 @@ def job_request(typed: Fields, customer_id: str | None) -> JobRequest:
 
 
 def _question(typed: Fields, intent: str) -> dict[str, object]:
-    names = _SUMS if intent == "break_early" else _SUMS[:-1]
-    sums = {name: found for name in names if (found := typed.read(name, _amount))}
+    """The form hides the other intents' fields, but a browser still sends them."""
+    own = intents()[intent].model_fields
+    sums = {name: found for name in _SUMS if name in own and (found := typed.read(name, _amount))}
     signs = {"USD" if each.currency == "$" else each.currency for each in sums.values()} - {None}
     if len(signs) > 1:
         raise fault("amount", "the sums are in different currencies")
@@ -41,27 +44,18 @@ def _question(typed: Fields, intent: str) -> dict[str, object]:
         "tax_rate": typed.read("tax_rate", _percent),
         "regime": typed.text("regime") or None,
         "age": typed.read("age", whole_number),
-        **_only_for(intent, typed),
     }
+    readers: dict[str, Callable[[str], object]] = {
+        "split": _tenures,
+        "horizon": _tenure,
+        "goal": str,
+        "booked_rate": _percent,
+        "booked_tenure": _tenure,
+    }
+    if "booked_on" in own:
+        question["booked_on"] = typed.day("booked_on")
+    question |= {name: typed.read(name, read) for name, read in readers.items() if name in own}
     return {name: value for name, value in question.items() if value is not None}
-
-
-def _only_for(intent: str, typed: Fields) -> dict[str, object]:
-    """The form hides the other intents' fields, but a browser still sends them."""
-    match intent:
-        case "renew_or_split":
-            return {"split": typed.read("split", _tenures)}
-        case "best_tenure":
-            return {"horizon": typed.read("horizon", _tenure)}
-        case "goal_amount":
-            return {"goal": typed.text("goal") or None}
-        case "break_early":
-            return {
-                "booked_on": typed.day("booked_on"),
-                "booked_rate": typed.read("booked_rate", _percent),
-                "booked_tenure": typed.read("booked_tenure", _tenure),
-            }
-    return {}
 
 
 def _amount(text: str) -> Amount:

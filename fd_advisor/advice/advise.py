@@ -41,7 +41,7 @@ def notice_alone(
 ) -> tuple[Brief, Answer]:
     """A checked answer that prices nothing."""
     case = Case(question=question, product=None, start=sources.today, payer=Taxpayer())
-    brief = Brief(case=case, plans=(), horizon=case.start, notices=(notice,))
+    brief = Brief.unpriced(case, [notice])
     evidence = calculate(brief, (), eligibility_of(case, sources), (), sources)
     evidence = evidence.model_copy(update={"renewal_id": renewal_id})
     return brief, checked_answer(draft_from_template(evidence), evidence, brief, sources)

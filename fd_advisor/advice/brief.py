@@ -1,6 +1,8 @@
 """What is to be priced for a question."""
 
+from collections.abc import Iterable
 from datetime import date
+from typing import Self
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Finding
@@ -18,3 +20,7 @@ class Brief(Value):
     """The id of the plain deposit that a search's plans are measured against."""
     notices: tuple[Finding, ...] = ()
     """Such as a tenure that the card does not offer."""
+
+    @classmethod
+    def unpriced(cls, case: Case, notices: Iterable[Finding]) -> Self:
+        return cls(case=case, plans=(), horizon=case.start, notices=tuple(notices))

@@ -8,10 +8,11 @@ from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.explaining.assumptions import assumptions_of
 from fd_advisor.advice.explaining.findings import findings_of
-from fd_advisor.advice.explaining.situation import Situation
+from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.explaining.warnings import warnings_of
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.planning.notices import UNAVAILABLE
-from fd_advisor.advice.pricing.comparison import break_even, is_a_comparison, ranked
+from fd_advisor.advice.pricing.comparison import break_even, ranked
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.pricing.rates import OptionRates, RatesOfAnotherOption
@@ -58,7 +59,7 @@ def calculate(
 
 def compare(
     brief: Brief, rates: Sequence[OptionRates], eligibility: Eligibility, sources: Sources
-) -> Situation:
+) -> PricedOptions:
     """Rates are matched to plans by option id, never by their place in a list."""
     rates_of = {each.option_id: each for each in rates}
     if sorted(each.option_id for each in rates) != sorted(plan.id for plan in brief.plans):
@@ -66,11 +67,11 @@ def compare(
     pricer = Pricer.of(brief.case, eligibility, sources)
     priced = {plan.id: pricer.price(plan, rates_of[plan.id], brief.horizon) for plan in brief.plans}
     options = [each.option for each in priced.values()]
-    comparing = is_a_comparison(brief.case.question.intent, options)
+    comparing = intent_of(brief.case.question).is_comparison(options)
     best_first = [priced[option.id] for option in (ranked(options) if comparing else options)]
     baseline = priced[brief.baseline] if brief.baseline else None
     rivals = [baseline] if baseline and baseline is not best_first[0] else best_first[1:]
-    return Situation(
+    return PricedOptions(
         pricer=pricer,
         sources=sources,
         horizon=brief.horizon,

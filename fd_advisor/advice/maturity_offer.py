@@ -14,12 +14,13 @@ from fd_advisor.advice.case import Case
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.gathering import gather_evidence
+from fd_advisor.advice.intents.compare import Compare
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
-from fd_advisor.advice.question import Clarification, Compare, Reading
-from fd_advisor.advice.search.menu import Menu, Placement
+from fd_advisor.advice.question import Clarification, Reading
+from fd_advisor.advice.search.deposit_finder import CandidateDeposit, DepositFinder
 from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
@@ -72,7 +73,7 @@ class OfferMaker:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._rankings: dict[tuple[object, ...], list[Placement]] = {}
+        self._rankings: dict[tuple[object, ...], list[CandidateDeposit]] = {}
 
     def offer(self, deposit: Deposit, holdings: Holdings) -> MaturityOffer:
         sources, question = self._sources, self._question(deposit, holdings.customer)
@@ -126,7 +127,7 @@ class OfferMaker:
         product: Product,
         payout: Payout,
         amount: Decimal,
-    ) -> list[Placement]:
+    ) -> list[CandidateDeposit]:
         if not product.takes(amount):
             return []
         start, sources = deposit.matures_on, self._sources
@@ -144,7 +145,7 @@ class OfferMaker:
         bands = tuple(slab.amounts.covers(amount) for slab in card.slabs)
         key = (product.id, start, payout, eligibility.age_class(start), payer.residency, bands)
         if key not in self._rankings:
-            self._rankings[key] = _best_paying_first(Menu(card, payout), amount)
+            self._rankings[key] = _best_paying_first(DepositFinder(card, payout), amount)
         return self._rankings[key]
 
 
@@ -168,23 +169,27 @@ def summary_of(deposit: Deposit, brief: Brief, evidence: Evidence) -> OfferSumma
     )
 
 
-def _best_paying_first(menu: Menu, amount: Decimal) -> list[Placement]:
+def _best_paying_first(finder: DepositFinder, amount: Decimal) -> list[CandidateDeposit]:
     """The ends of each card row. Of two that yield the same, the shorter comes first."""
-    edges = dict.fromkeys(edge for slab in menu.slabs for edge in slab.tenures.edges(menu.start))
-    found = [each for edge in edges if (each := menu.placement(menu.start, edge, amount, date.max))]
-    latest = menu.calendar.matures(menu.start, LONGEST_SUGGESTED)
+    edges = dict.fromkeys(
+        edge for slab in finder.slabs for edge in slab.tenures.edges(finder.start)
+    )
+    found = [
+        each for edge in edges if (each := finder.placement(finder.start, edge, amount, date.max))
+    ]
+    latest = finder.calendar.matures(finder.start, LONGEST_SUGGESTED)
     found = [each for each in found if each.ends <= latest] or found
 
-    def yearly(placed: Placement) -> Decimal:
+    def yearly(placed: CandidateDeposit) -> Decimal:
         years = Decimal((placed.ends - placed.start).days) / 365
-        paid = placed.rate if menu.payout != "maturity" else (1 + placed.earns).ln() / years
+        paid = placed.rate if finder.payout != "maturity" else (1 + placed.earns).ln() / years
         return round(paid, 4)
 
     return sorted(found, key=lambda each: (-yearly(each), each.ends))
 
 
 def _alternatives(
-    deposit: Deposit, ranking: Sequence[Placement], *, beside_standing: bool
+    deposit: Deposit, ranking: Sequence[CandidateDeposit], *, beside_standing: bool
 ) -> list[Tenure]:
     """The best that ties the money up for about as long as before, and the best of all."""
     due = deposit.tenure.end(deposit.matures_on)

@@ -54,7 +54,7 @@ class Plan(Value):
 
 
 @dataclass(frozen=True)
-class Calendar:
+class ProductCalendar:
     """A product's way of turning tenures into dates, and the sums that it takes."""
 
     product: Product

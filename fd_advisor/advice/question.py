@@ -1,10 +1,17 @@
 """What a depositor wants to know. Any field may be absent: the record or a reply fills it."""
 
 from datetime import date
-from typing import Annotated, Literal
+from functools import cache, reduce
+from importlib import import_module
+from inspect import getmembers, isclass
+from operator import or_
+from pkgutil import iter_modules
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, GetCoreSchemaHandler, GetPydanticSchema, StringConstraints
+from pydantic_core.core_schema import CoreSchema, literal_schema
 
+from fd_advisor.advice import intents
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.holder import HolderType, Residency
 from fd_advisor.deposits.money import Currency
@@ -74,118 +81,49 @@ class Facts(Value):
     """Yearly interest from the depositor's other deposits at this bank."""
     policy_text: Words | None = None
     """A question on the bank's rules, in words. Unlike the rest, it is answered only once."""
+    intent: str
+
+    position: ClassVar[int] = 100
+    """Its place among the intents, in the API's schema and the model's prompt."""
 
 
-class Quote(Facts):
-    intent: Literal["quote"] = "quote"
+SHARED_FIELDS = frozenset(Facts.model_fields) - {"intent"}
 
 
-class Compare(Facts):
-    intent: Literal["compare"] = "compare"
+@cache
+def question_models() -> dict[str, type[Facts]]:
+    """The model of each module in `intents/`, by the name of its intent.
+
+    They are found on first use and not imported above, because they plan with values that hold
+    a `Question` themselves.
+    """
+    found = iter_modules(intents.__path__, f"{intents.__name__}.")
+    models = [
+        each
+        for module in found
+        for _, each in getmembers(import_module(module.name), isclass)
+        if issubclass(each, Facts) and each.__module__ == module.name
+    ]
+    models.sort(key=lambda model: model.position)
+    return {model.model_fields["intent"].default: model for model in models}
 
 
-class RenewOrSplit(Facts):
-    """Without `split`, the longest tenure is the whole renewal and the others are the split."""
-
-    intent: Literal["renew_or_split"] = "renew_or_split"
-    split: Tenures = ()
-    """One tenure for each part. The first of `tenures` is then the whole renewal."""
+def _any_model(_: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+    union: Any = reduce(or_, question_models().values())
+    return handler.generate_schema(Annotated[union, Field(discriminator="intent")])
 
 
-class BreakEarly(Facts):
-    """`amount` is the running deposit's principal, and `tenures` are those to rebook for.
-    A deposit on record supplies the `booked_` fields."""
-
-    intent: Literal["break_early"] = "break_early"
-    booked_on: PlausibleDate | None = None
-    booked_rate: Rate | None = None
-    booked_tenure: Tenure | None = None
-    withdraw: PositiveMoney | None = None
-    """The part of the principal to take out, when not all of it."""
-
-
-class PayoutChoice(Facts):
-    intent: Literal["payout_choice"] = "payout_choice"
-    payouts: Annotated[tuple[Payout, ...], Field(max_length=6)] = ()
-    """The payouts to compare. By default, all that the product offers."""
+if TYPE_CHECKING:
+    Question = Facts
+    """A question of any intent. It is validated as the model that its `intent` names."""
+else:  # Not `Facts`, which FastAPI would then publish as a schema of its own.
+    Question = Annotated[object, GetPydanticSchema(_any_model)]
+IntentName = Annotated[str, GetPydanticSchema(lambda *_: literal_schema([*question_models()]))]
 
 
 class CashNeed(Value):
     on: PlausibleDate
     amount: PositiveMoney
-
-
-class BestTenure(Facts):
-    intent: Literal["best_tenure"] = "best_tenure"
-    horizon: Tenure | None = None
-    """How long the money can stay."""
-    cash_needs: Annotated[tuple[CashNeed, ...], Field(max_length=6)] = ()
-
-
-class GoalAmount(Facts):
-    intent: Literal["goal_amount"] = "goal_amount"
-    goal: Literal["lump_sum", "monthly_income"] = "lump_sum"
-
-
-class TaxQuestion(Facts):
-    intent: Literal["tax_question"] = "tax_question"
-
-
-class PolicyQuestion(Facts):
-    intent: Literal["policy_question"] = "policy_question"
-
-
-class Part(Value):
-    amount: PositiveMoney
-    tenure: Tenure
-
-
-class RenewInstruction(Facts):
-    intent: Literal["renew_instruction"] = "renew_instruction"
-    parts: Annotated[tuple[Part, ...], Field(max_length=MOST_OPTIONS)] = ()
-    """For a split or a ladder, in place of `amount` and `tenures`."""
-    rest_for: Tenure | None = None
-    """The tenure of one more part, which takes what `parts` leave."""
-
-    @property
-    def goes_by_parts(self) -> bool:
-        """False once another amount or tenure has been said."""
-        return (
-            bool(self.parts)
-            and self.amount in (None, sum(part.amount for part in self.parts))
-            and self.tenures in ((), tuple(part.tenure for part in self.parts))
-        )
-
-
-class CancelInstruction(Facts):
-    intent: Literal["cancel_instruction"] = "cancel_instruction"
-
-
-class CloseAtMaturity(Facts):
-    intent: Literal["close_at_maturity"] = "close_at_maturity"
-
-
-class OutOfScope(Facts):
-    intent: Literal["out_of_scope"] = "out_of_scope"
-
-
-Question = Annotated[
-    Quote
-    | Compare
-    | RenewOrSplit
-    | BreakEarly
-    | PayoutChoice
-    | BestTenure
-    | GoalAmount
-    | TaxQuestion
-    | PolicyQuestion
-    | RenewInstruction
-    | CancelInstruction
-    | CloseAtMaturity
-    | OutOfScope,
-    Field(discriminator="intent"),
-]
-INTENTS = tuple(kind.model_fields["intent"].default for kind in Facts.__subclasses__())
 
 
 class Clarification(Value):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fd_advisor.tax.income_tax import taxable_part
 from fd_advisor.tax.payer import Taxpayer
-from fd_advisor.tax.standing import Standing
+from fd_advisor.tax.status import TaxStatus
 from fd_advisor.tax.year_rules import Topic, YearRules
 from fd_advisor.values import ZERO
 
@@ -31,11 +31,11 @@ def deductions_of(payer: Taxpayer, rules: YearRules) -> Deductions:
     )
 
 
-def taxable_income(payer: Taxpayer, standing: Standing, rules: YearRules) -> Decimal:
+def taxable_income(payer: Taxpayer, status: TaxStatus, rules: YearRules) -> Decimal:
     """Apart from the interest being priced."""
     other = payer.income
     if other is None:
         # A stated `income` includes the other interest at the bank. A salary does not.
-        other = taxable_part(payer.other_interest, ZERO, standing, rules)
+        other = taxable_part(payer.other_interest, ZERO, status, rules)
     gross = (payer.salary or ZERO) + (payer.family_pension or ZERO)
     return gross - sum(deductions_of(payer, rules)) + other

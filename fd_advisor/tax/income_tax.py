@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from fd_advisor.tax.standing import Standing
+from fd_advisor.tax.status import TaxStatus
 from fd_advisor.tax.year_rules import Band, RegimeRules, Topic, YearRules
 from fd_advisor.values import HUNDRED, ZERO
 
@@ -30,12 +30,12 @@ class Slice(NamedTuple):
     tax: Decimal
 
 
-def assess(income: Decimal, standing: Standing, rules: YearRules) -> Assessment:
-    regime = rules.regime(standing.regime)
-    slabs = regime.slabs_for(standing.age_band)
+def assess(income: Decimal, status: TaxStatus, rules: YearRules) -> Assessment:
+    regime = rules.regime(status.regime)
+    slabs = regime.slabs_for(status.age_band)
     income = _rounded(max(income, ZERO), rules.round_to)
     slab_tax = _slab_tax(income, slabs)
-    rebate = _rebate(income, slab_tax, regime) if standing.gets_rebate else ZERO
+    rebate = _rebate(income, slab_tax, regime) if status.gets_rebate else ZERO
     due = slab_tax - rebate
     rate, surcharge, relief = _surcharge(income, due, slabs, regime)
     due += surcharge - relief
@@ -56,21 +56,21 @@ def slices(income: Decimal, slabs: tuple[Band, ...]) -> Iterator[Slice]:
 
 
 def taxable_part(
-    interest: Decimal, other_interest: Decimal, standing: Standing, rules: YearRules
+    interest: Decimal, other_interest: Decimal, status: TaxStatus, rules: YearRules
 ) -> Decimal:
     """What this interest adds to taxable income. Other interest uses the senior deduction first.
 
     A reversal inside the deduction adds nothing, so it never refunds tax that was not paid.
     """
-    most = rules.regime(standing.regime).senior_interest_deduction
-    if standing.age_band == "general" or not most:
+    most = rules.regime(status.regime).senior_interest_deduction
+    if status.age_band == "general" or not most:
         return interest
     return interest - (min(other_interest + interest, most) - min(other_interest, most))
 
 
-def topics_behind(standing: Standing, *assessments: Assessment) -> list[Topic]:
+def topics_behind(status: TaxStatus, *assessments: Assessment) -> list[Topic]:
     """The rules that played a part in any of these assessments."""
-    topics: list[Topic] = ["new-regime" if standing.regime == "new" else "old-regime"]
+    topics: list[Topic] = ["new-regime" if status.regime == "new" else "old-regime"]
     highest = max(assessments)  # by income, the first field
     if any(assessment.rebate for assessment in assessments):
         topics.append("rebate")

@@ -9,7 +9,7 @@ from fd_advisor.tax.deductions import Deductions, deductions_of, taxable_income
 from fd_advisor.tax.income_tax import Assessment, assess, taxable_part, topics_behind
 from fd_advisor.tax.payer import Taxpayer, TaxSystem
 from fd_advisor.tax.rules import RuleBook
-from fd_advisor.tax.standing import Standing, check_covered, standing_of
+from fd_advisor.tax.status import TaxStatus, check_covered, tax_status_of
 from fd_advisor.tax.year_rules import YearRules
 from fd_advisor.tax.years import TaxYear
 from fd_advisor.values import HUNDRED, ZERO
@@ -58,7 +58,7 @@ def tax_on_interest(
         return YearTax(interest * payer.tax_rate / HUNDRED, "bracket", payer.tax_rate)
 
     rules = book.for_year(year)
-    standing = standing_of(payer, year, rules)
+    status = tax_status_of(payer, year, rules)
     assumed = rules.year != year.label
     if payer.residency == "nre":
         sections = citation_ids(rules.year, ["nre"])
@@ -66,7 +66,7 @@ def tax_on_interest(
             ZERO, "exempt", rules_year=rules.year, rules_assumed=assumed, sections=sections
         )
     if payer.is_income_known:
-        return _by_income(interest, payer, standing, rules, assumed)
+        return _by_income(interest, payer, status, rules, assumed)
     if payer.tax_rate is not None:
         return _by_bracket(interest, payer.tax_rate, rules, book, assumed)
     return YearTax(None, "unknown")
@@ -75,17 +75,17 @@ def tax_on_interest(
 def _by_income(
     interest: Decimal,
     payer: Taxpayer,
-    standing: Standing,
+    status: TaxStatus,
     rules: YearRules,
     assumed: bool,
 ) -> YearTax:
-    income, deductions = taxable_income(payer, standing, rules), deductions_of(payer, rules)
-    taxable = taxable_part(interest, payer.other_interest, standing, rules)
-    before = assess(income, standing, rules)
-    after = assess(income + taxable, standing, rules)
-    costs_rebate = _costs_rebate(before, after, standing, rules)
+    income, deductions = taxable_income(payer, status, rules), deductions_of(payer, rules)
+    taxable = taxable_part(interest, payer.other_interest, status, rules)
+    before = assess(income, status, rules)
+    after = assess(income + taxable, status, rules)
+    costs_rebate = _costs_rebate(before, after, status, rules)
 
-    topics = topics_behind(standing, before, after) + deductions.topics
+    topics = topics_behind(status, before, after) + deductions.topics
     if costs_rebate and "rebate" not in topics:
         topics.append("rebate")
     if taxable != interest:
@@ -104,13 +104,13 @@ def _by_income(
 
 
 def _costs_rebate(
-    before: Assessment, after: Assessment, standing: Standing, rules: YearRules
+    before: Assessment, after: Assessment, status: TaxStatus, rules: YearRules
 ) -> bool:
-    limit = rules.regime(standing.regime).rebate.income_limit
+    limit = rules.regime(status.regime).rebate.income_limit
     if after.income <= limit or after.income <= before.income:
         return False
     # The rebate grows with income up to the limit, so what is lost is measured from there.
-    fullest = before if before.income >= limit else assess(limit, standing, rules)
+    fullest = before if before.income >= limit else assess(limit, status, rules)
     return after.rebate < fullest.rebate
 
 

@@ -9,7 +9,7 @@ from fd_advisor.tax.deductions import taxable_income
 from fd_advisor.tax.income_tax import assess, taxable_part
 from fd_advisor.tax.payer import Taxpayer, TaxSystem
 from fd_advisor.tax.rules import RuleBook
-from fd_advisor.tax.standing import Standing, standing_of
+from fd_advisor.tax.status import TaxStatus, tax_status_of
 from fd_advisor.tax.wording import percent, rupees
 from fd_advisor.tax.year_rules import Topic, YearRules
 from fd_advisor.tax.years import TaxYear
@@ -122,25 +122,25 @@ def tds_on_interest(
     if system == "flat":
         return _NO_WITHHOLDING
     rules = book.for_year(year)
-    standing = standing_of(payer, year, rules)
+    status = tax_status_of(payer, year, rules)
     declared = year.label in payer.declared_years
-    reason, rate = _decide(interest, payer, declared, standing, rules)
+    reason, rate = _decide(interest, payer, declared, status, rules)
     if interest <= ZERO and reason != "exempt":
         reason, rate = "no_interest", ZERO
 
     catch_up = ZERO
     if rate and payer.other_interest > ZERO:
-        _, rate_without = _decide(ZERO, payer, declared, standing, rules)
+        _, rate_without = _decide(ZERO, payer, declared, status, rules)
         catch_up = _withheld(payer.other_interest, rate - rate_without, rules)
 
-    obstacle = _obstacle_to_declaring(interest, payer, standing, rules) if rate else None
-    senior = standing.age_band != "general"
+    obstacle = _obstacle_to_declaring(interest, payer, status, rules) if rate else None
+    senior = status.age_band != "general"
     expects_no_tax = payer.is_income_known or payer.tax_rate == ZERO
     return Tds(
         reason,
         rate,
         _withheld(interest, rate, rules) if rate else ZERO,
-        _threshold(payer, standing, rules),
+        _threshold(payer, status, rules),
         interest + payer.other_interest,
         catch_up,
         rules_year=rules.year,
@@ -154,11 +154,11 @@ def tds_on_interest(
 
 
 def _decide(
-    interest: Decimal, payer: Taxpayer, declared: bool, standing: Standing, rules: YearRules
+    interest: Decimal, payer: Taxpayer, declared: bool, status: TaxStatus, rules: YearRules
 ) -> tuple[Reason, Decimal]:
     """Why, and at what rate."""
     total = interest + payer.other_interest
-    threshold = _threshold(payer, standing, rules)
+    threshold = _threshold(payer, status, rules)
     if threshold is None:
         return "exempt", ZERO
     if payer.residency == "nro":
@@ -167,15 +167,15 @@ def _decide(
         return "below_threshold", ZERO
     if not payer.has_pan:
         return "no_pan", max(rules.tds.rate, rules.tds.no_pan_rate)
-    if declared and _obstacle_to_declaring(interest, payer, standing, rules) is None:
+    if declared and _obstacle_to_declaring(interest, payer, status, rules) is None:
         return "declaration", ZERO
     return "above_threshold", rules.tds.rate
 
 
-def _threshold(payer: Taxpayer, standing: Standing, rules: YearRules) -> Decimal | None:
+def _threshold(payer: Taxpayer, status: TaxStatus, rules: YearRules) -> Decimal | None:
     if payer.residency != "resident":
         return ZERO if payer.residency == "nro" else None
-    return rules.tds.threshold if standing.age_band == "general" else rules.tds.senior_threshold
+    return rules.tds.threshold if status.age_band == "general" else rules.tds.senior_threshold
 
 
 def _nro_rate(total: Decimal, payer: Taxpayer, rules: YearRules) -> Decimal:
@@ -186,22 +186,22 @@ def _nro_rate(total: Decimal, payer: Taxpayer, rules: YearRules) -> Decimal:
 
 
 def _obstacle_to_declaring(
-    interest: Decimal, payer: Taxpayer, standing: Standing, rules: YearRules
+    interest: Decimal, payer: Taxpayer, status: TaxStatus, rules: YearRules
 ) -> Obstacle | None:
     if payer.residency != "resident":
         return "non_resident"
     if not payer.has_pan:
         return "no_pan"
     total = interest + payer.other_interest
-    limit = rules.regime(standing.regime).exemption_limit("general")
-    if standing.age_band == "general" and total > limit:
+    limit = rules.regime(status.regime).exemption_limit("general")
+    if status.age_band == "general" and total > limit:
         return "over_exemption_limit"
     if payer.is_income_known:
-        income = taxable_income(payer, standing, rules)
-        income += taxable_part(interest, payer.other_interest, standing, rules)
-        return "taxable_income" if assess(income, standing, rules).tax else None
-    least_income = taxable_part(total, ZERO, standing, rules)
-    if least_income > limit and assess(least_income, standing, rules).tax:
+        income = taxable_income(payer, status, rules)
+        income += taxable_part(interest, payer.other_interest, status, rules)
+        return "taxable_income" if assess(income, status, rules).tax else None
+    least_income = taxable_part(total, ZERO, status, rules)
+    if least_income > limit and assess(least_income, status, rules).tax:
         return "taxable_interest"
     return None
 

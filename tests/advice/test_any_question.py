@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.question import INTENTS, Clarification
+from fd_advisor.advice.intent import intents
+from fd_advisor.advice.question import Clarification
 from tests.support.advice import TODAY, ask, card_of, demo_sources, slab, sources_with
 
 PAYOUTS = ["maturity", "monthly", "monthly-discounted", "quarterly", "half-yearly", "yearly"]
@@ -146,7 +147,7 @@ def assert_sound(outcome):
             assert option.net_interest == option.gross_interest - option.tax
 
 
-@pytest.mark.parametrize("intent", [*INTENTS[:8]])
+@pytest.mark.parametrize("intent", [name for name, each in intents().items() if each.label])
 @settings(max_examples=40, suppress_health_check=[HealthCheck.too_slow])
 @given(sources=odd_banks(), data=st.data())
 def test_a_guest_at_an_odd_bank(intent, sources, data):
@@ -154,7 +155,7 @@ def test_a_guest_at_an_odd_bank(intent, sources, data):
 
 
 @settings(max_examples=100, suppress_health_check=[HealthCheck.too_slow])
-@given(one_of(*INTENTS), customers, todays, st.sets(one_of("amount", "tenures")), st.data())
+@given(one_of(*intents()), customers, todays, st.sets(one_of("amount", "tenures")), st.data())
 def test_a_demo_customer(intent, customer, today, unsaid, data):
     fields = data.draw(fields_of(intent, today))
     fields = {name: value for name, value in fields.items() if name not in unsaid}

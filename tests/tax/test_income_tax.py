@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fd_advisor.tax.income_tax import assess, slices
 from fd_advisor.tax.rules import installed_rules
-from fd_advisor.tax.standing import Standing
+from fd_advisor.tax.status import TaxStatus
 from fd_advisor.tax.years import indian_tax_year
 
 FIRST, LATER = ["2024-25"], ["2025-26", "2026-27"]
@@ -19,7 +19,7 @@ def rules_of(year):
 
 
 def assessed(income, year, regime, band="general", gets_rebate=True):
-    return assess(Decimal(income), Standing(regime, band, gets_rebate), rules_of(year))
+    return assess(Decimal(income), TaxStatus(regime, band, gets_rebate), rules_of(year))
 
 
 def in_each_year(rows):

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from fd_advisor.tax.liability import check_holder, tax_on_interest
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.rules import RuleBook, TaxYearNotCovered, installed_rules
-from fd_advisor.tax.standing import HolderNotCovered
+from fd_advisor.tax.status import HolderNotCovered
 from fd_advisor.tax.years import indian_tax_year, tax_year_of
 
 # Fixed at three years, so that a new budget leaves these tests alone.

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.rules import RuleBook, installed_rules
-from fd_advisor.tax.standing import HolderNotCovered
+from fd_advisor.tax.status import HolderNotCovered
 from fd_advisor.tax.tds import tds_on_interest
 from fd_advisor.tax.years import indian_tax_year, tax_year_of
 

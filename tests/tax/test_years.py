@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fd_advisor.tax.standing import age_reached
+from fd_advisor.tax.status import age_reached
 from fd_advisor.tax.years import TaxYear, UnknownTaxYear, indian_tax_year, tax_year_of, tax_years
 
 days = st.dates(date(1990, 1, 1), date(2110, 1, 1))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from fd_advisor.advice.answer import Leg, Option, Rollover
 from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.evidence import Evidence
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan, PlannedLeg
-from fd_advisor.advice.pricing.comparison import is_a_comparison, ranked
+from fd_advisor.advice.pricing.comparison import ranked
 from fd_advisor.advice.pricing.eligibility import eligibility_of, rate_for
 from fd_advisor.advice.pricing.rates import calendar_of
 from fd_advisor.advice.sources.catalog import Sources
@@ -24,7 +25,7 @@ def figure_problems(evidence: Evidence, brief: Brief, sources: Sources) -> Itera
         check = _OptionCheck(brief, sources)
         for problem in (*check.rates(option, plan), *_sums(option)):
             yield f"Option {option.id}: {problem}."
-    comparing = options and is_a_comparison(brief.case.question.intent, options)
+    comparing = options and intent_of(brief.case.question).is_comparison(options)
     if evidence.recommended != (ranked(options)[0].id if comparing else None):
         yield "The recommendation is not the option that is worth the most."
 

@@ -1,4 +1,4 @@
-"""The last gate: a draft becomes an answer only if its sources bear it out."""
+"""The final check, in which a draft becomes an answer only if its sources bear it out."""
 
 from collections.abc import Iterator
 

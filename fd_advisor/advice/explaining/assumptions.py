@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.explaining.situation import Situation
-from fd_advisor.advice.planning.intake import prices_running_deposit
-from fd_advisor.advice.pricing.pricer import Priced
-from fd_advisor.advice.question import BestTenure, BreakEarly, GoalAmount
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.conventions import describe
 from fd_advisor.deposits.money import format_rate
@@ -17,7 +15,7 @@ _Assumption = tuple[str, tuple[str, ...]]
 _HOLDERS = {"individual": "an individual", "huf": "an HUF"}
 
 
-def assumptions_of(at: Situation) -> Iterator[Finding]:
+def assumptions_of(at: PricedOptions) -> Iterator[Finding]:
     kinds = (
         _of_interest,
         _of_the_question,
@@ -33,41 +31,28 @@ def assumptions_of(at: Situation) -> Iterator[Finding]:
         yield Finding(key=f"assumption.{place}", text=text, sources=sources)
 
 
-def _of_interest(at: Situation) -> Iterator[_Assumption]:
+def _of_interest(at: PricedOptions) -> Iterator[_Assumption]:
     case, deposit = at.case, at.case.deposit
     yield f"For the {at.product.name}, {describe(at.product.interest)}.", at.clauses("interest")
     if case.start > at.sources.today:
         text = f"Rates are indicative: the card in force on {day(case.start)} will decide."
         yield text, at.clauses("renewal")
-    if deposit and not prices_running_deposit(case.question) and case.amount != deposit.proceeds:
+    is_renewed = not intent_of(case.question).prices_running_deposit
+    if deposit and is_renewed and case.amount != deposit.proceeds:
         rest = "the rest is paid out" if case.amount < deposit.proceeds else "this is a what-if"
         yield f"Your deposit pays {at.money(deposit.proceeds)} at maturity, so {rest}.", ()
     if at.product.scheme == "tax_saver":
         yield "Any deduction for the sum put into a tax-saver deposit is not counted.", ()
 
 
-def _of_the_question(at: Situation) -> Iterator[_Assumption]:
-    question = at.case.question
-    if prices_running_deposit(question):
+def _of_the_question(at: PricedOptions) -> Iterator[_Assumption]:
+    intent = intent_of(at.case.question)
+    if intent.prices_running_deposit:
         yield "Figures run from the day the deposit was booked, so they include past interest.", ()
-    if isinstance(question, BreakEarly) and question.booked_rate is None:
-        yield "The deposit's rate is taken from the card of its booking date.", ()
-    if isinstance(question, BestTenure) and question.horizon is None:
-        yield f"You gave no horizon, so the money is taken to be free until {day(at.horizon)}.", ()
-    if isinstance(question, BestTenure) and any(map(_is_split, at.priced)):
-        yield "The bank is taken to rate each equal part by its own amount, not by their sum.", ()
-    if isinstance(question, GoalAmount) and not at.is_pre_tax:
-        if question.goal == "monthly_income":
-            yield "The monthly income is after tax, spread evenly over the payouts.", ()
-        else:
-            yield "The goal is what is left after all the tax on the interest.", ()
+    yield from ((text, ()) for text in intent.assumptions(at))
 
 
-def _is_split(priced: Priced) -> bool:
-    return sum(strand.meets is None for strand in priced.plan.strands) > 1
-
-
-def _of_cash(at: Situation) -> Iterator[_Assumption]:
+def _of_cash(at: PricedOptions) -> Iterator[_Assumption]:
     for each in at.priced if at.is_comparison else ():
         first = each.plan.strands[0]
         ends = first.legs[-1].ends
@@ -77,7 +62,7 @@ def _of_cash(at: Situation) -> Iterator[_Assumption]:
         yield "The ladder's cash counts in each plan's worth, and earns nothing once paid.", ()
 
 
-def _of_renewals(at: Situation) -> Iterator[_Assumption]:
+def _of_renewals(at: PricedOptions) -> Iterator[_Assumption]:
     for option in at.options:
         later = option.assumed
         if not later:
@@ -97,7 +82,7 @@ def _of_renewals(at: Situation) -> Iterator[_Assumption]:
         yield text, at.clauses("renewal")
 
 
-def _of_tax(at: Situation) -> Iterator[_Assumption]:
+def _of_tax(at: PricedOptions) -> Iterator[_Assumption]:
     payer, opening = at.case.payer, at.pricer.taxation.at_the_start
     sections = tuple(dict.fromkeys(section for *_, tax in at.years() for section in tax.sections))
     if opening.basis == "exempt":
@@ -120,7 +105,7 @@ def _of_tax(at: Situation) -> Iterator[_Assumption]:
         yield "Tax that is not withheld is paid from other money, not from the deposit.", ()
 
 
-def _income_stays(at: Situation) -> str:
+def _income_stays(at: PricedOptions) -> str:
     payer = at.case.payer
     if payer.salary is None and payer.family_pension is None:
         return f"other taxable income stays at {at.money(payer.income or ZERO)}"
@@ -128,13 +113,13 @@ def _income_stays(at: Situation) -> str:
     return f"income stays as you gave it{besides}, and you claim no further deduction"
 
 
-def _on_cess(at: Situation, tax: YearTax) -> str:
+def _on_cess(at: PricedOptions, tax: YearTax) -> str:
     if at.product.tax != "india" or not tax.rate:
         return ""
     return ", your bracket plus cess" if tax.cess_added else ", which already includes cess"
 
 
-def _of_rules(at: Situation) -> Iterator[_Assumption]:
+def _of_rules(at: PricedOptions) -> Iterator[_Assumption]:
     if at.product.tax != "india":
         return
     earliest, latest = at.sources.tax_rules.years[0].year, at.sources.tax_rules.latest.year
@@ -145,7 +130,7 @@ def _of_rules(at: Situation) -> Iterator[_Assumption]:
         yield f"No tax rules are on file before {earliest}, so that year's are used.", ()
 
 
-def _of_a_guest(at: Situation) -> Iterator[_Assumption]:
+def _of_a_guest(at: PricedOptions) -> Iterator[_Assumption]:
     if not at.case.is_guest:
         return
     payer = at.case.payer
@@ -156,7 +141,7 @@ def _of_a_guest(at: Situation) -> Iterator[_Assumption]:
     yield f"As a guest you are taken, unchecked, as {', '.join(facts)}.", ()
 
 
-def _claimed_age(at: Situation) -> str:
+def _claimed_age(at: PricedOptions) -> str:
     question = at.case.question
     if question.turns_60_on:
         return f"60 from {day(question.turns_60_on)}"
@@ -165,7 +150,7 @@ def _claimed_age(at: Situation) -> str:
     return "a senior citizen" if question.senior else f"under {at.product.senior.age}"
 
 
-def _of_tds(at: Situation) -> Iterator[_Assumption]:
+def _of_tds(at: PricedOptions) -> Iterator[_Assumption]:
     question, payer = at.case.question, at.case.payer
     if at.product.tax != "india" or payer.residency != "resident":
         return

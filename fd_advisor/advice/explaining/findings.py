@@ -3,75 +3,39 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from fd_advisor.advice.answer import EarlyClosure, Leg, Option
+from fd_advisor.advice.answer import Leg, Option
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.explaining.situation import Situation
-from fd_advisor.advice.explaining.tax_findings import tax_basis, tax_by_year, tds
-from fd_advisor.advice.explaining.verdict import break_even, recommendation
-from fd_advisor.advice.planning.intake import prices_running_deposit
-from fd_advisor.advice.question import BestTenure, BreakEarly, GoalAmount
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.explaining.recommendation import break_even, recommendation
+from fd_advisor.advice.explaining.tax_findings import tax_basis, tds
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.wording import day, how_often, listed
-from fd_advisor.deposits.closure import describe_closure
 from fd_advisor.deposits.money import format_rate
 from fd_advisor.deposits.tenure import age_on
 
-_UNCHARGED = {
-    "senior-waiver": "The penalty is waived for a senior citizen.",
-    "rebooking-waiver": "The penalty is waived for rebooking.",
-    "too-early": "It is too early for any interest.",
-}
 
-
-def findings_of(at: Situation) -> Iterator[Finding]:
-    yield Finding(key="understood", text=f"{_what_was_asked(at)}, {tax_basis(at)}:")
+def findings_of(at: PricedOptions) -> Iterator[Finding]:
+    intent = intent_of(at.case.question)
+    yield Finding(key="understood", text=f"{intent.opening(at)}, {tax_basis(at)}:")
     for option in at.options:
-        yield _figures(at, option)
-    tellers = (_ladder, _closure, recommendation, break_even, _senior, tax_by_year, tds, _next_step)
-    yield from filter(None, (tell(at) for tell in tellers))
+        yield _figures(at, option, intent.option_detail(at, option))
+    ranking = (intent.before_recommendation, recommendation, break_even, _senior)
+    writers = (*ranking, intent.after_recommendation, tds, _next_step)
+    yield from filter(None, (write(at) for write in writers))
 
 
-def _what_was_asked(at: Situation) -> str:
-    case, question = at.case, at.case.question
-    amount = at.money(case.amount)
-    if isinstance(question, GoalAmount):
-        each = "a month" if question.goal == "monthly_income" else "at maturity"
-        return f"To have {amount} {each} from a deposit made on {day(case.start)}"
-    if prices_running_deposit(question):
-        first = at.options[0].legs[0]
-        what = (
-            f"For {amount} booked on {day(first.start)} for {first.tenure.in_words()} "
-            f"at {format_rate(first.rate)}"
-        )
-    elif case.deposit:
-        what = f"For {amount} from your deposit {case.deposit.id}, renewed on {day(case.start)}"
-    else:
-        what = f"For {amount} deposited on {day(case.start)}"
-    if isinstance(question, BreakEarly) and question.withdraw:
-        return f"{what}, taking out {at.money(question.withdraw)}"
-    if isinstance(question, BestTenure):
-        return f"{what} and back by {day(at.horizon)}"
-    return what
-
-
-def _figures(at: Situation, option: Option) -> Finding:
+def _figures(at: PricedOptions, option: Option, detail: str) -> Finding:
     rates = listed(list(dict.fromkeys(format_rate(_rate_earned(leg)) for leg in option.legs)))
-    figures = f"{option.label}, at {rates}{_needs(at, option)}: {_earnings(at, option)}."
+    figures = f"{option.label}, at {rates}{detail}: {_earnings(at, option)}."
     text = " ".join(filter(None, (figures, _payment(at, option), _gain(at, option))))
     return Finding(key=f"option.{option.id}", text=text, sources=at.card_rows(option))
-
-
-def _needs(at: Situation, option: Option) -> str:
-    if not isinstance(at.case.question, GoalAmount):
-        return ""
-    least = ", the least that the bank takes" if option.principal == at.product.minimum else ""
-    return f", needs a deposit of {at.money(option.principal)}{least}"
 
 
 def _rate_earned(leg: Leg) -> Decimal:
     return leg.closure.rate_applied if leg.closure else leg.rate
 
 
-def _earnings(at: Situation, option: Option) -> str:
+def _earnings(at: PricedOptions, option: Option) -> str:
     gross = f"{at.money(option.gross_interest)} interest"
     if option.tax is None or option.net_interest is None or option.after_tax_yield is None:
         return f"{gross} before tax, or {format_rate(option.pre_tax_yield)} a year"
@@ -83,7 +47,7 @@ def _earnings(at: Situation, option: Option) -> str:
     return f"{gross}, {taxed}, leaves {at.money(option.net_interest)}, or {yearly}"
 
 
-def _payment(at: Situation, option: Option) -> str | None:
+def _payment(at: PricedOptions, option: Option) -> str | None:
     leg, *others = option.legs
     if others or leg.closure or at.has_ladder:
         return None
@@ -96,7 +60,7 @@ def _payment(at: Situation, option: Option) -> str | None:
     return f"It matures at {at.money(leg.proceeds)} on {day(leg.matures)}{after}."
 
 
-def _gain(at: Situation, option: Option) -> str | None:
+def _gain(at: PricedOptions, option: Option) -> str | None:
     """The winner's gain is left to the recommendation."""
     if at.baseline is None or option.id == at.best.id:
         return None
@@ -108,43 +72,7 @@ def _gain(at: Situation, option: Option) -> str | None:
     return f"That is {at.money(gain)} more than the best single deposit." if gain > 0 else None
 
 
-def _ladder(at: Situation) -> Finding | None:
-    best = at.best_first[0]
-    rungs = [
-        f"{at.money(leg.principal)} for {leg.planned.tenure.in_words()} pays "
-        f"{at.money(leg.proceeds)} on {day(leg.planned.ends)}, for the {at.money(need.amount)} "
-        f"needed by {day(need.on)}"
-        for strand, (leg, *_) in zip(best.plan.strands, best.own.strands, strict=True)
-        if (need := strand.meets)
-    ]
-    return Finding(key="ladder", text=f"In the ladder, {'; '.join(rungs)}.") if rungs else None
-
-
-def _closure(at: Situation) -> Finding | None:
-    closed = [(leg, leg.closure) for option in at.options for leg in option.legs if leg.closure]
-    if not closed:
-        return None
-    # A waiver or TDS can make the options' closures differ. Closing for cash is planned last.
-    leg, closure = closed[-1]
-    after = " after TDS" if leg.tds else ""
-    if closure.already_paid_out:
-        after += f", allowing for the {at.money(closure.already_paid_out)} already paid out"
-    terms = describe_closure(at.product.early_closure, at.product.currency)
-    text = f"Closing today pays {at.money(leg.proceeds)}{after}. {_cost(at, leg, closure)} {terms}"
-    return Finding(key="closure", text=text, sources=at.clauses("early_closure"))
-
-
-def _cost(at: Situation, leg: Leg, closure: EarlyClosure) -> str:
-    lost = closure.interest_at_contract_rate - leg.interest
-    charged = f"The penalty is {at.money(closure.penalty)}."
-    if closure.basis in _UNCHARGED or not closure.penalty:
-        charged = _UNCHARGED.get(closure.basis, "There is no penalty.")
-    if lost <= closure.penalty:
-        return charged
-    return f"{charged} In all, you give up {at.money(lost)} of the interest earned so far."
-
-
-def _senior(at: Situation) -> Finding | None:
+def _senior(at: PricedOptions) -> Finding | None:
     barred, born = at.pricer.eligibility.barred_because, at.case.payer.birth_date
     rule, best = at.product.senior, at.best_first[0]
     if at.case.is_joint_holder:
@@ -156,7 +84,7 @@ def _senior(at: Situation) -> Finding | None:
     oldest = firsts.get("super_senior")
     is_super = oldest is not None and at.has_super_senior_rates
     leg = oldest if is_super else firsts.get("senior", oldest)
-    if leg is None or prices_running_deposit(at.case.question):
+    if leg is None or intent_of(at.case.question).prices_running_deposit:
         return None
     plain = at.pricer.without_age_rates().value_again(best, at.horizon)
     gain = at.best.value_at_horizon - plain
@@ -171,10 +99,9 @@ def _senior(at: Situation) -> Finding | None:
     )
 
 
-def _next_step(at: Situation) -> Finding | None:
-    sentences = []
-    if at.case.question.intent == "renew_instruction":
-        sentences.append("Nothing has been booked.")
+def _next_step(at: PricedOptions) -> Finding | None:
+    closing = intent_of(at.case.question).closing_sentence
+    sentences = [closing] if closing else []
     if at.is_pre_tax:
         known_by = "tax bracket or income" if at.product.tax == "india" else "tax bracket"
         sentences.append(f"Tell me your {known_by} to see what you keep after tax.")

@@ -1,14 +1,11 @@
 """What the figures show about tax and TDS, as sentences."""
 
-from fd_advisor.advice.answer import Option, YearWorking
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.income import income_in_words
-from fd_advisor.advice.explaining.situation import Situation
-
-_MOST_YEARS_TOLD = 11  # A ten-year deposit touches eleven.
+from fd_advisor.advice.explaining.priced_options import PricedOptions
 
 
-def tax_basis(at: Situation) -> str:
+def tax_basis(at: PricedOptions) -> str:
     payer, liability = at.case.payer, at.pricer.taxation.at_the_start
     if liability.basis == "exempt":
         return "free of tax as an NRE deposit"
@@ -21,14 +18,7 @@ def tax_basis(at: Situation) -> str:
     return f"taxed at {payer.tax_rate.normalize():f}%{' plus cess' if liability.cess_added else ''}"
 
 
-def tax_by_year(at: Situation) -> Finding | None:
-    if at.case.question.intent != "tax_question":
-        return None
-    told = [_years_of(at, option) for option in at.options if option.years]
-    return Finding(key="tax_by_year", text=" ".join(told)) if told else None
-
-
-def tds(at: Situation) -> Finding | None:
+def tds(at: PricedOptions) -> Finding | None:
     years = at.best_first[0].own.years
     if at.product.tax != "india" or not years or at.case.payer.residency == "nre":
         return None
@@ -43,23 +33,7 @@ def tds(at: Situation) -> Finding | None:
     return Finding(key="tds", text=text, sources=sections)
 
 
-def _years_of(at: Situation, option: Option) -> str:
-    which = f"For {at.label(option.id)}, by" if len(at.options) > 1 else "By"
-    years = [_year(at, year) for year in option.years[:_MOST_YEARS_TOLD]]
-    rest = "; and so on" if len(option.years) > _MOST_YEARS_TOLD else ""
-    return f"{which} tax year: {'; '.join(years)}{rest}."
-
-
-def _year(at: Situation, year: YearWorking) -> str:
-    parts = [f"{at.money(year.interest)} interest"]
-    if year.tax is not None:
-        parts.append(f"{at.money(year.tax)} tax")
-    if year.tds:
-        parts.append(f"{at.money(year.tds)} TDS")
-    return f"in {year.year}, {', '.join(parts)}"
-
-
-def _withheld(at: Situation) -> str:
+def _withheld(at: PricedOptions) -> str:
     option = at.best
     text = (
         f"The bank withholds {at.money(option.tds)} as TDS from {at.the_best}. "
@@ -73,7 +47,7 @@ def _withheld(at: Situation) -> str:
     return text
 
 
-def _why_none_is_withheld(at: Situation) -> str:
+def _why_none_is_withheld(at: PricedOptions) -> str:
     fullest = max(at.best_first[0].own.years, key=lambda year: year.tds.total_interest)
     rule = fullest.tds.rule
     return (

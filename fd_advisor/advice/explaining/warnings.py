@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.explaining.situation import Situation
-from fd_advisor.advice.planning.intake import prices_running_deposit
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.money import format_rate
 from fd_advisor.deposits.tenure import add_months
@@ -13,7 +13,7 @@ _BIRTHDAY_IS_NEAR = 12  # Months.
 _MOST_YEARS_NAMED = 3
 
 
-def warnings_of(at: Situation) -> Iterator[Finding]:
+def warnings_of(at: PricedOptions) -> Iterator[Finding]:
     for place, correction in enumerate(at.case.corrections, 1):
         yield Finding(key=f"record.{place}", text=correction)
     personal = () if at.case.is_joint_holder else (_declaration, _no_pan, _catch_up, _birthday)
@@ -23,14 +23,14 @@ def warnings_of(at: Situation) -> Iterator[Finding]:
             yield warning
 
 
-def _held_back(at: Situation) -> Finding | None:
+def _held_back(at: PricedOptions) -> Finding | None:
     if at.case.obstacle is None:
         return None
     text = f"{at.case.obstacle} It cannot be renewed or paid out until the bank releases it."
     return Finding(key="held_back", text=text)
 
 
-def _declaration(at: Situation) -> Finding | None:
+def _declaration(at: PricedOptions) -> Finding | None:
     for _, year, _ in at.years():
         tds = year.tds
         if year.year.ends < at.sources.today:
@@ -48,7 +48,7 @@ def _declaration(at: Situation) -> Finding | None:
     return None
 
 
-def _no_pan(at: Situation) -> Finding | None:
+def _no_pan(at: PricedOptions) -> Finding | None:
     for _, year, _ in at.years():
         if year.tds.reason == "no_pan":
             rate = format_rate(year.tds.rate)
@@ -57,7 +57,7 @@ def _no_pan(at: Situation) -> Finding | None:
     return None
 
 
-def _catch_up(at: Situation) -> Finding | None:
+def _catch_up(at: PricedOptions) -> Finding | None:
     for year in at.best_first[0].own.years:
         if year.tds.catch_up and year.year.ends >= at.sources.today:
             text = (
@@ -68,7 +68,7 @@ def _catch_up(at: Situation) -> Finding | None:
     return None
 
 
-def _rebate(at: Situation) -> Finding | None:
+def _rebate(at: PricedOptions) -> Finding | None:
     costly = [(option, year, tax) for option, year, tax in at.years() if tax.costs_rebate]
     if not costly:
         return None
@@ -84,7 +84,7 @@ def _rebate(at: Situation) -> Finding | None:
     )
 
 
-def _insurance(at: Situation) -> Finding | None:
+def _insurance(at: PricedOptions) -> Finding | None:
     limit = at.product.insured_up_to
     best = at.best_first[0].own
     balance = at.case.held_besides + sum(max(leg.proceeds for leg in legs) for legs in best.strands)
@@ -98,19 +98,19 @@ def _insurance(at: Situation) -> Finding | None:
     )
 
 
-def _lock_in(at: Situation) -> Finding | None:
+def _lock_in(at: PricedOptions) -> Finding | None:
     if at.product.scheme == "callable":
         return None
     text = "This deposit is locked in: it cannot be closed before it matures."
     return Finding(key="lock_in", text=text, sources=at.clauses("early_closure"))
 
 
-def _birthday(at: Situation) -> Finding | None:
+def _birthday(at: PricedOptions) -> Finding | None:
     turns, start = at.pricer.eligibility.senior_from, at.case.start
     if turns is None or not start < turns <= add_months(start, _BIRTHDAY_IS_NEAR):
         return None
-    # A search has already tried waiting, and a running deposit's rate is settled.
-    is_moot = at.case.question.intent == "best_tenure" or prices_running_deposit(at.case.question)
+    intent = intent_of(at.case.question)
+    is_moot = intent.prices_running_deposit or not intent.warns_of_birthday
     if is_moot or not at.has_senior_rates or at.horizon < turns:
         return None
     # An age alone gives no birthday. The latest possible one is a year away.
@@ -126,9 +126,9 @@ def _birthday(at: Situation) -> Finding | None:
     )
 
 
-def _overdue(at: Situation) -> Finding | None:
+def _overdue(at: PricedOptions) -> Finding | None:
     deposit = at.case.deposit
-    is_renewed = not prices_running_deposit(at.case.question)
+    is_renewed = not intent_of(at.case.question).prices_running_deposit
     if deposit is None or not is_renewed or deposit.matures_on >= at.case.start:
         return None
     return Finding(
@@ -139,7 +139,7 @@ def _overdue(at: Situation) -> Finding | None:
     )
 
 
-def _old_rules(at: Situation) -> Finding | None:
+def _old_rules(at: PricedOptions) -> Finding | None:
     review_by = at.sources.tax_rules.review_by
     if at.product.tax != "india" or at.sources.today <= review_by:
         return None

@@ -1,6 +1,7 @@
 """What a conversation carries from one job to the next."""
 
 from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
 from fd_advisor.deposits.tenure import Tenure
@@ -43,13 +44,13 @@ def completed_from(earlier: Earlier | None, question: Question) -> Question:
     is_same_money = not any(_changes(before, question, name) for name in _WHICH_MONEY)
     if is_same_money:
         groups += [(name,) for name in (*_WHICH_MONEY, "other_interest")]
-    is_same_sum = (before.intent == "goal_amount") == (question.intent == "goal_amount")
+    is_same_sum = intent_of(before).amount_is_target == intent_of(question).amount_is_target
     if (is_a_reply or (is_same_money and is_same_sum)) and not getattr(question, "parts", ()):
-        groups.append(("amount",) if question.intent == "break_early" else _HOW_MUCH)
+        groups.append(_HOW_MUCH if intent_of(question).takes_portion else ("amount",))
     if is_a_reply:
         grouped = (*_TAX_BASIS, *_AGE, *_HOW_MUCH, *_IN_PARTS)
         groups += [(name,) for name in type(question).model_fields if name not in grouped]
-        groups.append(_IN_PARTS if question.intent == "renew_instruction" else ("tenures",))
+        groups.append(tuple(name for name in _IN_PARTS if name in type(question).model_fields))
     kept = {
         name: getattr(before, name)
         for group in groups

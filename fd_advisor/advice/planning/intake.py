@@ -2,25 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Any
 
 from fd_advisor.advice.case import Case
+from fd_advisor.advice.intent import Intent, intent_of
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
-from fd_advisor.advice.question import (
-    BestTenure,
-    BreakEarly,
-    Clarification,
-    Question,
-    RenewInstruction,
-)
+from fd_advisor.advice.question import Clarification, Question
 from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings
-from fd_advisor.deposits.money import format_money, format_rate, minor_unit, round_money
+from fd_advisor.deposits.money import format_money, minor_unit, round_money
 from fd_advisor.deposits.tenure import Tenure, add_months, age_on
 from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_consent
 from fd_advisor.tax.payer import Taxpayer
@@ -40,15 +33,15 @@ def case_for(
     question: Question, holdings: Holdings | None, sources: Sources
 ) -> Case | Clarification:
     today, bank = sources.today, sources.catalog.bank
-    if question.intent in ("policy_question", "out_of_scope"):
+    if intent_of(question).is_aside:
         unpriced = Case(question=question, product=None, start=today, payer=Taxpayer())
         return what_is_missing(question) or unpriced
 
     deposit = deposit_meant(question, holdings)
     if isinstance(deposit, Clarification):
         return deposit
-    if question.intent in ("cancel_instruction", "close_at_maturity"):
-        return Case(
+    if not intent_of(question).is_priced:
+        return what_is_missing(question) or Case(
             question=question.model_copy(update={"deposit_id": deposit and deposit.id}),
             product=None,
             start=today,
@@ -59,7 +52,7 @@ def case_for(
     in_sums = with_portion_worked_out(question, deposit)
     if isinstance(in_sums, Clarification):
         return in_sums
-    completed = _completed(in_sums, deposit)
+    completed = _completed(intent_of(in_sums), deposit)
     if missing := what_is_missing(completed):
         return missing
     product = product_meant(question, deposit, holdings, bank)
@@ -87,7 +80,7 @@ def case_for(
         if customer and (each.customer_id, each.currency) == (customer.id, product.currency)
         if each != deposit
     ]
-    is_running = prices_running_deposit(completed)
+    is_running = completed.prices_running_deposit
     priced_term = deposit if is_running else None
     terms = terms_on_record(holdings, product.currency, priced_term) if holdings else []
     its_own = [each for each in terms if deposit and each.id == deposit.id]
@@ -131,35 +124,13 @@ def _consent_obstacle(deposit: Deposit | None, asker: Holdings | None, today: da
     return found.message if found else None
 
 
-def prices_running_deposit(question: Question) -> bool:
-    """As opposed to a new deposit made from its proceeds."""
-    asks_its_tax = question.intent == "tax_question" and not question.tenures
-    return question.intent == "break_early" or asks_its_tax
-
-
-def _completed(question: Question, deposit: Deposit | None) -> Question:
-    filled: dict[str, Any] = {"deposit_id": deposit and deposit.id}
-    if isinstance(question, BestTenure) and question.tenures and not question.horizon:
-        longest = max(question.tenures, key=lambda tenure: tenure.end(date(2000, 1, 1)))
-        filled |= {"horizon": longest, "tenures": ()}
-    if deposit and prices_running_deposit(question):
+def _completed(question: Intent, deposit: Deposit | None) -> Intent:
+    filled: dict[str, object] = {"deposit_id": deposit and deposit.id}
+    if deposit and question.prices_running_deposit:
         filled |= {"amount": deposit.principal, "payout": deposit.payout}
     elif deposit:
         filled |= {"amount": question.amount or deposit.proceeds}
-    if isinstance(question, RenewInstruction) and question.goes_by_parts:
-        filled |= {
-            "amount": sum(part.amount for part in question.parts),
-            "tenures": tuple(part.tenure for part in question.parts),
-        }
-    elif isinstance(question, RenewInstruction):
-        filled |= {"parts": ()}
-    if deposit and isinstance(question, BreakEarly):
-        filled |= {
-            "booked_on": deposit.booked_on,
-            "booked_rate": deposit.rate,
-            "booked_tenure": deposit.tenure,
-        }
-    return question.model_copy(update=filled)
+    return question.model_copy(update=filled | question.derived_fields(deposit))
 
 
 def _payer(
@@ -194,9 +165,8 @@ def _payer(
 
 def _years_in_view(question: Question, today: date) -> tuple[str, ...]:
     """Every tax year that the question could reach, with one to spare for a later start."""
-    others = (getattr(question, name, None) for name in ("horizon", "booked_tenure"))
-    tenures = (_USUAL_VIEW, *question.tenures, *getattr(question, "split", ()), *others)
-    last = max(tenure.end(today) for tenure in tenures if tenure)
+    values = [x for _, value in question for x in (value if isinstance(value, tuple) else [value])]
+    last = max(each.end(today) for each in (_USUAL_VIEW, *values) if isinstance(each, Tenure))
     return tuple(year.label for year in tax_years(today, add_months(last, 12), "india"))
 
 
@@ -233,12 +203,5 @@ def _corrections(
         yield differs.format(f"you as {_RESIDENCY[customer.residency]}")
     if question.holder_type not in (None, customer.holder_type):
         yield differs.format(f"the holder type {customer.holder_type}")
-    if deposit and isinstance(question, BreakEarly):
-        said = (question.amount, question.booked_rate, question.booked_tenure)
-        held = ((deposit.principal, deposit.proceeds), (deposit.rate,), (deposit.tenure,))
-        if any(claim not in (None, *facts) for claim, facts in zip(said, held, strict=True)):
-            yield differs.format(
-                f"{format_money(deposit.principal, deposit.currency)} booked on "
-                f"{day(deposit.booked_on)} for {deposit.tenure.in_words()} "
-                f"at {format_rate(deposit.rate)}"
-            )
+    if deposit and (held := intent_of(question).contradicted_by(deposit)):
+        yield differs.format(held)

@@ -2,7 +2,8 @@
 
 from decimal import Decimal
 
-from fd_advisor.advice.question import Clarification, Part, Portion, Question, RenewInstruction
+from fd_advisor.advice.intent import intent_of
+from fd_advisor.advice.question import Clarification, Portion, Question
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import format_money, round_money
 
@@ -13,7 +14,7 @@ def with_portion_worked_out(
     """With no deposit on record, `amount` stands for its principal and its proceeds alike."""
     whole = deposit.proceeds if deposit else question.amount
     currency = deposit.currency if deposit else question.currency
-    if whole is None or question.intent == "break_early":
+    if whole is None or not intent_of(question).takes_portion:
         return question
     if question.portion:
         amount = _renewed(question.portion, deposit.principal if deposit else whole, whole)
@@ -21,13 +22,7 @@ def with_portion_worked_out(
         if amount <= 0:
             return _nothing_left(whole, currency)
         question = question.model_copy(update={"amount": amount, "portion": None})
-    if isinstance(question, RenewInstruction) and question.rest_for:
-        rest = (question.amount or whole) - sum(part.amount for part in question.parts)
-        if rest <= 0:
-            return _nothing_left(whole, currency)
-        parts = (*question.parts, Part(amount=rest, tenure=question.rest_for))
-        return question.model_copy(update={"parts": parts, "rest_for": None})
-    return question
+    return intent_of(question).with_remainder(whole) or _nothing_left(whole, currency)
 
 
 def _renewed(portion: Portion, principal: Decimal, proceeds: Decimal) -> Decimal:

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
-from fd_advisor.advice.question import MOST_OPTIONS, Clarification, Question, RenewInstruction
+from fd_advisor.advice.intent import intent_of
+from fd_advisor.advice.question import Clarification, Question
 from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.deposits.money import format_money
 from fd_advisor.errors import InvalidInput
-
-_ABOUT_A_DEPOSIT = ("renew_or_split", "renew_instruction", "break_early", "close_at_maturity")
-_WITH_NO_PORTION = ("break_early", "goal_amount")
-_NEVER_A_DEPOSIT = ("goal_amount", "policy_question", "out_of_scope", "cancel_instruction")
 
 
 def refuse_unknown_references(question: Question, holdings: Holdings | None, bank: Bank) -> None:
@@ -22,9 +19,8 @@ def refuse_unknown_references(question: Question, holdings: Holdings | None, ban
         raise InvalidInput(
             f"{whose} no deposit {question.deposit_id}.", field="question.deposit_id"
         )
-    if isinstance(question, RenewInstruction):
-        _refuse_mixed_terms(question)
-    if question.portion and question.intent in _WITH_NO_PORTION:
+    intent_of(question).refuse_conflicts()
+    if question.portion and not intent_of(question).takes_portion:
         raise InvalidInput(
             f"A {question.intent} question has no portion.", field="question.portion"
         )
@@ -37,24 +33,10 @@ def refuse_unknown_references(question: Question, holdings: Holdings | None, ban
         )
 
 
-def _refuse_mixed_terms(question: RenewInstruction) -> None:
-    if question.rest_for and (question.tenures or not 0 < len(question.parts) < MOST_OPTIONS):
-        raise InvalidInput(
-            f"Send rest_for with 1 to {MOST_OPTIONS - 1} parts, and no tenures.",
-            field="question.rest_for",
-        )
-    if question.parts and not question.rest_for:
-        if not question.goes_by_parts:
-            raise InvalidInput(
-                "Send parts, or amount and tenures, not both.", field="question.parts"
-            )
-        if question.portion:
-            raise InvalidInput("A portion with parts needs rest_for.", field="question.portion")
-
-
 def deposit_meant(question: Question, holdings: Holdings | None) -> Deposit | Clarification | None:
     """None for new money."""
-    if holdings is None or question.intent in _NEVER_A_DEPOSIT:
+    intent = intent_of(question)
+    if holdings is None or intent.about == "no_deposit":
         return None
     held = [each for each in holdings.deposits if question.currency in (None, each.currency)]
     if question.deposit_id:
@@ -71,11 +53,11 @@ def deposit_meant(question: Question, holdings: Holdings | None) -> Deposit | Cl
             amount = format_money(question.amount, held[0].currency)
             return _which_deposit(held, f"I can't find a deposit of {amount}. ")
         held = fitting
-    elif question.amount and question.intent not in _ABOUT_A_DEPOSIT:
+    elif question.amount and intent.about == "any_money":
         # Any sum is new money, but for exactly what one deposit is about to pay.
         paying = [each for each in held if each.proceeds == question.amount]
         return paying[0] if len(paying) == 1 else None
-    if question.intent == "tax_question" and question.other_interest and not question.portion:
+    if not intent.may_mean_a_deposit:
         return None
     held = [each for each in held if question.amount in (each.principal, each.proceeds)] or held
     return _which_deposit(held) if len(held) > 1 else next(iter(held), None)
@@ -84,7 +66,7 @@ def deposit_meant(question: Question, holdings: Holdings | None) -> Deposit | Cl
 def product_meant(
     question: Question, deposit: Deposit | None, holdings: Holdings | None, bank: Bank
 ) -> Product | Clarification:
-    if deposit and (not question.product or question.intent == "break_early"):
+    if deposit and (not question.product or intent_of(question).about == "running_term"):
         return bank.product(deposit.product)
     products = _products_matching(question, bank)
     products = [each for each in products if not deposit or each.currency == deposit.currency]
@@ -100,8 +82,7 @@ def product_meant(
         )
     held = {each.currency for each in holdings.deposits} if holdings else set()
     products = [each for each in products if each.currency in held] or products
-    if question.intent == "tax_question" and not question.amount:
-        products = [each for each in products if each.tax == "india"] or products
+    products = intent_of(question).preferred(products)
     if len(currencies := _currencies(products)) > 1:
         return Clarification(
             question=f"Is that in {' or '.join(currencies)}?",

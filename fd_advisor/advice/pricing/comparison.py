@@ -9,7 +9,7 @@ from math import floor
 
 from fd_advisor.advice.answer import BreakEven, Option
 from fd_advisor.advice.pricing.pricer import Priced, Pricer
-from fd_advisor.advice.pricing.projection import RunLeg
+from fd_advisor.advice.pricing.projection import ProjectedLeg
 from fd_advisor.advice.pricing.solving import first_to_reach
 from fd_advisor.deposits.terms import LARGEST_BALANCE
 from fd_advisor.errors import InvalidInput
@@ -24,11 +24,6 @@ _SHORTEST_THAT_MATTERS = 7  # Days. A holiday can leave a stub whose rate decide
 def ranked(options: Sequence[Option]) -> list[Option]:
     """Best first. A tie goes to the one that assumes less, then pays sooner, then came first."""
     return sorted(options, key=lambda x: (-x.value_at_horizon, _days_assumed(x), -x.pre_tax_yield))
-
-
-def is_a_comparison(intent: str, options: Sequence[Option]) -> bool:
-    """Ways to reach a goal start from different sums, so their values cannot be ranked."""
-    return intent == "best_tenure" or (len(options) > 1 and intent != "goal_amount")
 
 
 def break_even(
@@ -80,7 +75,7 @@ def _highest_rate(priced: Priced) -> Decimal:
     return max(leg.rate for leg in _later_legs(priced))
 
 
-def _later_legs(priced: Priced) -> list[RunLeg]:
+def _later_legs(priced: Priced) -> list[ProjectedLeg]:
     return [leg for leg in chain.from_iterable(priced.to_horizon.strands) if leg.follows_another]
 
 

@@ -11,7 +11,7 @@ from fd_advisor.advice.answer import EarlyClosure, Leg, Option, Rollover, YearWo
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.pricing.eligibility import Eligibility
-from fd_advisor.advice.pricing.projection import Projection, Projector, RunLeg
+from fd_advisor.advice.pricing.projection import ProjectedLeg, Projection, Projector
 from fd_advisor.advice.pricing.rates import OptionRates, calendar_of
 from fd_advisor.advice.pricing.taxation import Taxation
 from fd_advisor.advice.pricing.yields import annual_yield
@@ -116,7 +116,7 @@ class Pricer(Projector):
     def _liabilities(self, projection: Projection) -> list[YearTax]:
         return [self.taxation.liability(each.year, each.interest) for each in projection.years]
 
-    def _leg(self, leg: RunLeg) -> Leg:
+    def _leg(self, leg: ProjectedLeg) -> Leg:
         planned, account = leg.planned, leg.account
         return Leg(
             principal=leg.principal,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fd_advisor.advice.answer import CardRow
 from fd_advisor.advice.case import Case
-from fd_advisor.advice.plan import Calendar, Plan, PlannedLeg, Strand
+from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar, Strand
 from fd_advisor.advice.pricing.eligibility import Eligibility, rate_for
 from fd_advisor.advice.pricing.rates import (
     OptionRates,
@@ -37,7 +37,7 @@ _ENDS = attrgetter("ends")
 
 
 @dataclass(frozen=True, slots=True)
-class RunLeg:
+class ProjectedLeg:
     planned: PlannedLeg
     principal: Decimal
     rate: Decimal
@@ -52,7 +52,7 @@ class RunLeg:
 
 
 @dataclass(frozen=True, slots=True)
-class RunYear:
+class ProjectedYear:
     year: TaxYear
     interest: Decimal
     withheld: Decimal
@@ -61,8 +61,8 @@ class RunYear:
 
 @dataclass(frozen=True, slots=True)
 class Projection:
-    strands: list[list[RunLeg]]
-    years: list[RunYear]
+    strands: list[list[ProjectedLeg]]
+    years: list[ProjectedYear]
     withholding: list[Decimal]
     """The rate in every year that the plan touches."""
     first_pass_interest: Decimal
@@ -74,7 +74,7 @@ class Projection:
 
 
 class _Pass(NamedTuple):
-    strands: list[list[RunLeg]]
+    strands: list[list[ProjectedLeg]]
     earned: list[Decimal]
     withheld: list[Decimal]
 
@@ -82,7 +82,7 @@ class _Pass(NamedTuple):
 @dataclass(frozen=True)
 class Projector:
     case: Case
-    calendar: Calendar
+    calendar: ProductCalendar
     eligibility: Eligibility
     taxation: Taxation
     schedules: dict[tuple[object, ...], Schedule] = field(default_factory=dict)
@@ -122,7 +122,7 @@ class Projector:
         decided = settle(decide, [*expected, *[ZERO] * len(years)][: len(years)])
         first, last = passes[0], passes[-1]
         worked = zip(years, last.earned, last.withheld, decided, strict=True)
-        run_years = [RunYear(*each) for each in worked if each[1] or each[2]]
+        run_years = [ProjectedYear(*each) for each in worked if each[1] or each[2]]
         withholding = [tds.rate for tds in decided]
         return Projection(last.strands, run_years, withholding, sum(first.earned, ZERO))
 
@@ -133,7 +133,7 @@ class Projector:
         rates: OptionRates,
         periods: Sequence[TaxPeriod],
         later_rate: Decimal | None,
-    ) -> Iterator[RunLeg]:
+    ) -> Iterator[ProjectedLeg]:
         principal, rate = strand.principal, ZERO
         for place, leg in enumerate(legs):
             is_rollover = place >= len(strand.legs)
@@ -153,7 +153,7 @@ class Projector:
                 account, row = self._close(strand, rate, rates, periods)
             else:
                 account = self._schedule(principal, rate, leg, periods)
-            ran = RunLeg(leg, principal, rate, row, place > 0, is_rollover, account)
+            ran = ProjectedLeg(leg, principal, rate, row, place > 0, is_rollover, account)
             principal = ran.proceeds
             yield ran
 
@@ -213,7 +213,7 @@ class Projector:
 
 
 def _by_year(
-    strands: list[list[RunLeg]], years: Sequence[TaxYear]
+    strands: list[list[ProjectedLeg]], years: Sequence[TaxYear]
 ) -> tuple[list[Decimal], list[Decimal]]:
     """Each year's interest, and what was withheld from it."""
     interest = {year.ends: ZERO for year in years}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Context, Decimal
 
-from fd_advisor.advice.pricing.projection import Projection, RunLeg
+from fd_advisor.advice.pricing.projection import ProjectedLeg, Projection
 from fd_advisor.deposits.day_count import TICKS_A_YEAR, ticks_in
 from fd_advisor.deposits.money import round_percent
 from fd_advisor.deposits.tenure import Tenure
@@ -47,7 +47,7 @@ def annual_yield(projection: Projection, tax: Decimal) -> Decimal:
     raise ArithmeticError("The yield did not converge.")
 
 
-def _receipts(legs: list[RunLeg]) -> Iterator[tuple[date, Decimal, Decimal]]:
+def _receipts(legs: list[ProjectedLeg]) -> Iterator[tuple[date, Decimal, Decimal]]:
     """Each day that pays, with the principal and the gross interest paid."""
     unpaid = ZERO
     for leg in legs:

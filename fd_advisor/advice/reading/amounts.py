@@ -2,22 +2,22 @@
 
 from dataclasses import replace
 
+from fd_advisor.advice.question import IntentName
 from fd_advisor.advice.reading.background import sums_in_play
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.intents import Intent
-from fd_advisor.advice.reading.message import Message
-from fd_advisor.advice.reading.parts import stated_parts, total_of
-from fd_advisor.advice.reading.quantities import Quantity, is_currency
-from fd_advisor.advice.reading.roles import EACH_MONTH, PRINCIPAL_ROLES
-from fd_advisor.advice.reading.said import (
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
     Fields,
-    Said,
     distinct,
     either,
     is_money,
     plain,
     show_money,
 )
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.parts import stated_parts, total_of
+from fd_advisor.advice.reading.quantities import Quantity, is_currency
+from fd_advisor.advice.reading.roles import EACH_MONTH, PRINCIPAL_ROLES
 from fd_advisor.advice.reading.vocabulary import THE_REST
 from fd_advisor.values import LARGEST_AMOUNT
 
@@ -30,7 +30,9 @@ _HELD = Cues("have|my|existing a? _")
 _DESCRIBES_A_DEPOSIT = Cues("_ ~ deposit; deposit of|for|is|worth? _; put|invest|booked _")
 
 
-def read_amount(message: Message, intent: Intent, known: Fields, said: Said) -> None:
+def read_amount(
+    message: ParsedMessage, intent: IntentName, known: Fields, said: ExtractedFields
+) -> None:
     candidates = _candidates(message, intent, known)
     used = candidates + message.find("MONEY", "income", "interest", "needed", "part")
     currencies = distinct(
@@ -58,7 +60,7 @@ def read_amount(message: Message, intent: Intent, known: Fields, said: Said) -> 
         said.doubt(f"You mention {shown}. How much is the whole deposit?", "amount")
 
 
-def accept_amount(money: Quantity, said: Said) -> None:
+def accept_amount(money: Quantity, said: ExtractedFields) -> None:
     if money.value <= 0:
         said.doubt("A deposit must be more than zero. How much is it?", "amount")
     elif money.value > LARGEST_AMOUNT:
@@ -69,7 +71,7 @@ def accept_amount(money: Quantity, said: Said) -> None:
         said.note("amount", plain(money.value))
 
 
-def _candidates(message: Message, intent: Intent, known: Fields) -> list[Quantity]:
+def _candidates(message: ParsedMessage, intent: IntentName, known: Fields) -> list[Quantity]:
     if intent == "goal_amount":
         return _targets(message)
     sums = message.find("MONEY", *PRINCIPAL_ROLES)
@@ -96,7 +98,7 @@ def _candidates(message: Message, intent: Intent, known: Fields) -> list[Quantit
     return _part_placed(message, sums) or sums
 
 
-def _part_placed(message: Message, sums: list[Quantity]) -> list[Quantity]:
+def _part_placed(message: ParsedMessage, sums: list[Quantity]) -> list[Quantity]:
     """The 30 lakh of "sold a plot for 80 lakh and will put 30 lakh in"."""
     if len(sums) != 2:
         return []
@@ -106,14 +108,14 @@ def _part_placed(message: Message, sums: list[Quantity]) -> list[Quantity]:
     return [part] if is_placed and is_out_of_it else []
 
 
-def _after_a_change(message: Message, whole: Quantity) -> list[Quantity]:
+def _after_a_change(message: ParsedMessage, whole: Quantity) -> list[Quantity]:
     """What a top-up would make it, which may be the amount meant."""
     changes = [each.value for each in message.find("MONEY", "added")]
     changed = whole.value + sum(changes)
     return [replace(whole, value=changed)] if changes and changed > 0 else []
 
 
-def _targets(message: Message) -> list[Quantity]:
+def _targets(message: ParsedMessage) -> list[Quantity]:
     return (
         message.find("MONEY", "target", "wanted monthly", "needed")
         or message.find("MONEY", None, "principal", "placed")
@@ -122,7 +124,7 @@ def _targets(message: Message) -> list[Quantity]:
     )
 
 
-def _whole_of_a_split(message: Message, sums: list[Quantity]) -> list[Quantity]:
+def _whole_of_a_split(message: ParsedMessage, sums: list[Quantity]) -> list[Quantity]:
     parts, counts = message.find("MONEY", "part"), message.with_role("count")
     if not sums and len(parts) == 1 and counts:
         return [replace(parts[0], value=parts[0].value * max(each.value for each in counts))]

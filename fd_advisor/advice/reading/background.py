@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
 
 _HISTORY = Cues("""
@@ -27,13 +27,13 @@ _OF_THE_MONEY = Cues("""
 _SHORTEST_STORY = 4
 
 
-def sums_in_play(message: Message, sums: Sequence[Quantity]) -> list[Quantity]:
+def sums_in_play(message: ParsedMessage, sums: Sequence[Quantity]) -> list[Quantity]:
     """Less those of an earlier deposit, or of somebody else's."""
     sentences = _by_sentence(message, sums)
     return [q for words, found in sentences if not _is_history(words) for q in found] or list(sums)
 
 
-def periods_in_play(message: Message, periods: Sequence[Quantity]) -> list[Quantity]:
+def periods_in_play(message: ParsedMessage, periods: Sequence[Quantity]) -> list[Quantity]:
     """Less those such as "been with you 15 years", in a sentence with nothing of a deposit."""
     sentences = [
         (words, found)
@@ -46,7 +46,7 @@ def periods_in_play(message: Message, periods: Sequence[Quantity]) -> list[Quant
     return kept if is_enough else list(periods)
 
 
-def is_only_mentioned(message: Message, period: Quantity) -> bool:
+def is_only_mentioned(message: ParsedMessage, period: Quantity) -> bool:
     """Whether nothing ties it to the deposit, as in "My visa is valid for 2 years"."""
     words = message.words_around(period)
     return _is_story(words) and not _OF_THE_MONEY.found_in(words)
@@ -65,7 +65,7 @@ def _is_story(words: Sequence[str]) -> bool:
 
 
 def _by_sentence(
-    message: Message, quantities: Sequence[Quantity]
+    message: ParsedMessage, quantities: Sequence[Quantity]
 ) -> list[tuple[list[str], list[Quantity]]]:
     groups = [list(found) for _, found in groupby(quantities, key=message.sentence_of)]
     return [(message.words_around(found[0]), found) for found in groups]

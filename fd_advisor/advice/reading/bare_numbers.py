@@ -1,16 +1,10 @@
 """What a number with no unit is: an age, a reference, a year, a count, a rate or a sum."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from fd_advisor.advice.reading import roles
 from fd_advisor.advice.reading.cues import Cues
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity, is_whole
 from fd_advisor.advice.reading.roles import ADULT_AGES, AGE_ROLES, Role
-
-if TYPE_CHECKING:
-    from fd_advisor.advice.reading.message import Message
 
 _COUNTING = Cues(
     """
@@ -33,7 +27,7 @@ _AFTER_DEPOSIT = Cues("deposit _")
 _LABELLED = Cues("no|number|code|id|pincode|zip|ref|reference|folio is? _; call|reach me on|at _")
 
 
-def account_for(number: Quantity, message: Message) -> None:
+def account_for(number: Quantity, message: ParsedMessage) -> None:
     value, role = number.value, message.role_of(number, roles.NUMBER)
     is_round = is_whole(value) and value % 100 == 0
     if role in AGE_ROLES and not (is_whole(value) and 0 < value < 1000):
@@ -64,14 +58,14 @@ def account_for(number: Quantity, message: Message) -> None:
         number.role = "aside"
 
 
-def _is_a_reference(number: Quantity, message: Message) -> bool:
+def _is_a_reference(number: Quantity, message: ParsedMessage) -> bool:
     """Too long for an odd sum, or labelled while another figure is plainly the money."""
     has_label = message.around(number, _LABELLED) or message.around(number, _AFTER_DEPOSIT)
     has_sum = any(each.currency or each.scale > 1 for each in message.quantities)
     return len(number.written) >= 8 or (len(number.written) >= 4 and has_label and has_sum)
 
 
-def last_guess(number: Quantity, message: Message) -> Role | None:
+def last_guess(number: Quantity, message: ParsedMessage) -> Role | None:
     is_decimal = not is_whole(number.value * 2)
     is_called_a_rate = 2 <= number.value <= 15 and message.around(number, _A_RATE)
     looks_like_one = (

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from fd_advisor.advice.reading.cues import Cues, word_set
-from fd_advisor.advice.reading.message import Message, parse_message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.deposits.tenure import Tenure
 
@@ -30,7 +31,7 @@ _BY_LENGTH = {
 _UNTELLING = word_set(". , the a one deposit of on in for my please MONEY DATE NUMBER PERIOD ID")
 
 
-def picked_places(message: Message, count: int) -> list[int]:
+def picked_places(message: ParsedMessage, count: int) -> list[int]:
     """The places named, from 0. One may lie beyond the `count` on offer."""
     places = [index for index, cues in _PICKS.items() if message.says(cues)]
     numbers = [each for each in message.quantities if each.kind == "NUMBER"]
@@ -38,7 +39,7 @@ def picked_places(message: Message, count: int) -> list[int]:
     return sorted({count - 1 if place == -1 else place for place in places})
 
 
-def picked_options(message: Message, tenures: Sequence[Tenure]) -> list[int]:
+def picked_options(message: ParsedMessage, tenures: Sequence[Tenure]) -> list[int]:
     """The places named, or else that of "the longer one" or "the shortest"."""
     if places := picked_places(message, len(tenures)):
         return places
@@ -47,7 +48,9 @@ def picked_options(message: Message, tenures: Sequence[Tenure]) -> list[int]:
     return [ends.index(end) for end in picked]
 
 
-def picked_choice(reply: Message, text: str, choices: Sequence[str], *, named: bool) -> str | None:
+def picked_choice(
+    reply: ParsedMessage, text: str, choices: Sequence[str], *, named: bool
+) -> str | None:
     """The one choice that the reply points to. `named` choices start with an id or a code."""
     if reply.says(_REFUSING):
         return None
@@ -67,7 +70,7 @@ def id_of(choice: str) -> str:
     return choice.partition(":")[0].strip()
 
 
-def _is_a_plain_yes(reply: Message) -> bool:
+def _is_a_plain_yes(reply: ParsedMessage) -> bool:
     """With no condition, question or other matter beside it."""
     words = set(reply.words) - _MANNERS
     return bool(words) and words <= _AGREEING and not reply.has_question_mark
@@ -83,7 +86,7 @@ def _by_id(text: str, choices: Sequence[str]) -> list[str]:
     return [c for c, own in zip(found, ids, strict=True) if sum(own in other for other in ids) == 1]
 
 
-def _by_description(reply: Message, choices: Sequence[str], *, named: bool) -> str | None:
+def _by_description(reply: ParsedMessage, choices: Sequence[str], *, named: bool) -> str | None:
     if not named and any(each.kind != "NUMBER" for each in reply.quantities):
         return None  # "7 lakh" is an answer of its own.
     described = {choice: parse_message(choice, reply.today) for choice in choices}
@@ -101,7 +104,7 @@ def _by_description(reply: Message, choices: Sequence[str], *, named: bool) -> s
     return best[0] if len(best) == 1 else None
 
 
-def _likeness(reply: Message, description: Message) -> int:
+def _likeness(reply: ParsedMessage, description: ParsedMessage) -> int:
     figures = [each for each in reply.quantities if each.kind in ("MONEY", "DATE", "NUMBER")]
     matched = sum(any(_same(one, other) for other in description.quantities) for one in figures)
     if matched < len(figures):
@@ -109,7 +112,7 @@ def _likeness(reply: Message, description: Message) -> int:
     return 3 * matched + len((_telling_words(reply) & _telling_words(description)) - _UNTELLING)
 
 
-def _telling_words(message: Message) -> set[str]:
+def _telling_words(message: ParsedMessage) -> set[str]:
     marks = (each.currency or each.unit for each in message.quantities)
     return {*message.words, *filter(None, marks)}
 

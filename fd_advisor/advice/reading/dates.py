@@ -21,7 +21,7 @@ _YEARS = range(1900, 2200)
 
 
 @dataclass(frozen=True)
-class When:
+class PartialDate:
     month: int
     day: int | None = None
     year: int | None = None
@@ -48,35 +48,35 @@ class When:
 
 def read_date(
     tokens: Tokens, at: int, today: date, *, month_first: bool
-) -> tuple[When, int] | None:
+) -> tuple[PartialDate, int] | None:
     """The date that starts here, and the position after it."""
     if numeric := _NUMERIC.fullmatch(tokens[at]):
         return _numeric(*map(int, numeric.groups()), month_first=month_first), at + 1
     return _relative(tokens, at, today) or _named(tokens, at, today)
 
 
-def _numeric(first: int, second: int, last: int, *, month_first: bool) -> When:
+def _numeric(first: int, second: int, last: int, *, month_first: bool) -> PartialDate:
     if first > 99:
-        return When(second, last, first)
+        return PartialDate(second, last, first)
     year = last if last > 99 else 2000 + last
     if second > 12 or (month_first and first <= 12):
-        return When(first, second, year)
-    return When(second, first, year)
+        return PartialDate(first, second, year)
+    return PartialDate(second, first, year)
 
 
-def _relative(tokens: Tokens, at: int, today: date) -> tuple[When, int] | None:
+def _relative(tokens: Tokens, at: int, today: date) -> tuple[PartialDate, int] | None:
     for length in (1, 2):
         phrase = " ".join(tokens[at : at + length])
         if phrase in _DAYS_AWAY:
             day = today + timedelta(_DAYS_AWAY[phrase])
-            return When(day.month, day.day, day.year), at + length
+            return PartialDate(day.month, day.day, day.year), at + length
         if phrase in _MONTHS_AWAY:
             day = add_months(today, _MONTHS_AWAY[phrase])
-            return When(day.month, None, day.year), at + length
+            return PartialDate(day.month, None, day.year), at + length
     return None
 
 
-def _named(tokens: Tokens, start: int, today: date) -> tuple[When, int] | None:
+def _named(tokens: Tokens, start: int, today: date) -> tuple[PartialDate, int] | None:
     day = _day(tokens, start)
     at = start if day is None else start + 1 + (tokens.at(start + 1) == "of")
     name = tokens.at(at)
@@ -89,7 +89,7 @@ def _named(tokens: Tokens, start: int, today: date) -> tuple[When, int] | None:
     is_a_verb = name in ("may", "mar") and tokens.at(start - 1) not in _BEFORE_A_MONTH
     if is_a_verb and year is None and (day is None or tokens.at(at) in ("i", "be")):
         return None
-    return When(_MONTHS[name], day, year), at
+    return PartialDate(_MONTHS[name], day, year), at
 
 
 def _day(tokens: Tokens, at: int) -> int | None:

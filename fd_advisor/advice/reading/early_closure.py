@@ -2,14 +2,22 @@
 
 from datetime import date, timedelta
 
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    Fields,
+    is_money,
+    is_rate,
+    plain,
+)
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Fields, Said, is_money, is_rate, plain
 from fd_advisor.advice.reading.tenures import checked_tenures
 from fd_advisor.deposits.tenure import Tenure, add_months
 
 
-def read_early_closure(message: Message, known: Fields, asked: set[str], said: Said) -> None:
+def read_early_closure(
+    message: ParsedMessage, known: Fields, asked: set[str], said: ExtractedFields
+) -> None:
     """`known` is what earlier messages said of this deposit, and `asked` the open question."""
     unmarked = message.find("PERIOD", None, "passed over")
     booked, elapsed = message.find("PERIOD", "booked"), message.find("PERIOD", "elapsed")
@@ -31,7 +39,9 @@ def _first_tenure(periods: list[Quantity]) -> Tenure | None:
     return periods[0].tenure if periods else None
 
 
-def _read_dates(message: Message, elapsed: Tenure | None, term: Tenure | None, said: Said) -> None:
+def _read_dates(
+    message: ParsedMessage, elapsed: Tenure | None, term: Tenure | None, said: ExtractedFields
+) -> None:
     today, matures = message.today, _maturity(message)
     term = said.fields.get("booked_tenure", term)
     if dates := message.find("DATE", "booked", None):
@@ -55,7 +65,7 @@ def _worked_back(
     return add_months(end - timedelta(length.days), -length.months) if end and length else None
 
 
-def _maturity(message: Message) -> date | None:
+def _maturity(message: ParsedMessage) -> date | None:
     for left in message.with_role("left"):
         if left.when:
             return left.when.future(message.today, usual_day=message.today.day)
@@ -64,14 +74,14 @@ def _maturity(message: Message) -> date | None:
     return None
 
 
-def _read_rate(message: Message, said: Said) -> None:
+def _read_rate(message: ParsedMessage, said: ExtractedFields) -> None:
     rates = [each for each in message.quantities if each.role == "rate"]
     rates = rates or [each for each in message.find("PERCENT", None) if each.value < 15]
     if rates and is_rate(rates[0].value):
         said.note("booked_rate", plain(rates[0].value))
 
 
-def _read_withdrawal(message: Message, known: Fields, said: Said) -> None:
+def _read_withdrawal(message: ParsedMessage, known: Fields, said: ExtractedFields) -> None:
     if not (needs := message.find("MONEY", "needed")):
         return
     part, whole = needs[0].value, said.fields.get("amount", known.get("amount"))

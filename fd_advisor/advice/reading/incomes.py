@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from fd_advisor.advice.question import INCOMES
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, is_money, plain
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Fields, Said, is_money, plain
 from fd_advisor.values import ZERO
 
 _TIMES_A_YEAR = {"monthly": 12, "quarterly": 4, "halfyearly": 2, "weekly": 52}
@@ -43,7 +43,9 @@ _RENAMED = {
 }
 
 
-def read_income(message: Message, said: Said, *, is_anothers_deposit: bool) -> None:
+def read_income(
+    message: ParsedMessage, said: ExtractedFields, *, is_anothers_deposit: bool
+) -> None:
     """Sources add up, each under its own field. A total is never added to its own parts."""
     if not (sums := message.find("MONEY", "income", "salary")):
         return
@@ -76,11 +78,11 @@ def read_income(message: Message, said: Said, *, is_anothers_deposit: bool) -> N
     said.adds_income = not totals and message.says(_BESIDES)
 
 
-def says_taxable(message: Message) -> bool:
+def says_taxable(message: ParsedMessage) -> bool:
     return any(message.around(each, _IS_TAXABLE) for each in message.find("MONEY", "income"))
 
 
-def rename_income(message: Message, known: Fields, said: Said) -> None:
+def rename_income(message: ParsedMessage, known: Fields, said: ExtractedFields) -> None:
     """With no figure, "that is my salary" says what kind of income the earlier one was."""
     given = [known[field] for field in INCOMES if known.get(field)]
     field = next((field for field, cues in _RENAMED.items() if message.says(cues)), None)
@@ -88,7 +90,7 @@ def rename_income(message: Message, known: Fields, said: Said) -> None:
         said.fields |= dict.fromkeys(INCOMES) | {field: given[0]}
 
 
-def _field_of(money: Quantity, message: Message) -> str | None:
+def _field_of(money: Quantity, message: ParsedMessage) -> str | None:
     """None for a total. A sum's source is named before it, or else straight after."""
     if money.role == "salary":
         return "salary"
@@ -104,7 +106,7 @@ def _is_in_the_clause(word: str) -> bool:
     return word not in (".", ",", "and", "plus", "+", "but", "MONEY")
 
 
-def read_other_interest(message: Message, said: Said) -> None:
+def read_other_interest(message: ParsedMessage, said: ExtractedFields) -> None:
     sums = message.find("MONEY", "interest")
     # The threshold for withholding is per bank, so interest earned elsewhere must not count.
     if not sums or message.says(_ELSEWHERE):
@@ -115,7 +117,7 @@ def read_other_interest(message: Message, said: Said) -> None:
     _note("other_interest", total, sums, "interest from other deposits here", said)
 
 
-def describes_only_income(message: Message, often: str) -> bool:
+def describes_only_income(message: ParsedMessage, often: str) -> bool:
     """The "monthly" of "my monthly income is 1 lakh" asks for no payout."""
     sums = message.find("MONEY", "income", "interest") if often in _EARNED else []
     earned = [each for each in sums if message.around(each, _EARNED[often])]
@@ -123,12 +125,14 @@ def describes_only_income(message: Message, often: str) -> bool:
     return is_clear and 0 < message.words.count(often) <= len(earned)
 
 
-def _yearly(money: Quantity, message: Message) -> Decimal:
+def _yearly(money: Quantity, message: ParsedMessage) -> Decimal:
     found = (_TIMES_A_YEAR[often] for often, cues in _EARNED.items() if message.around(money, cues))
     return money.value * next(found, 1)
 
 
-def _note(name: str, total: Decimal, sums: list[Quantity], in_words: str, said: Said) -> None:
+def _note(
+    name: str, total: Decimal, sums: list[Quantity], in_words: str, said: ExtractedFields
+) -> None:
     if is_money(total) and all(is_money(each.value) for each in sums):
         said.note(name, plain(total))
     else:

@@ -1,13 +1,20 @@
 """Turns an instruction's phrases into fields. A phrase that changes none of them is rejected."""
 
-from fd_advisor.advice.question import MOST_OPTIONS, Part, Portion
+from fd_advisor.advice.intents.renew_instruction import Part
+from fd_advisor.advice.question import MOST_OPTIONS, Portion
 from fd_advisor.advice.reading.amounts import accept_amount
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    Fields,
+    distinct,
+    either,
+    show_number,
+)
+from fd_advisor.advice.reading.extraction import as_tenures, read_deposit_id
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.phrases import Phrase
 from fd_advisor.advice.reading.portions import PORTIONS, Phrases, portion_in, value_of
 from fd_advisor.advice.reading.quantities import Quantity, is_currency
-from fd_advisor.advice.reading.said import Fields, Said, distinct, either, show_number
-from fd_advisor.advice.reading.statement import as_tenures, read_deposit_id
 from fd_advisor.advice.reading.tenures import checked_tenures
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.values import ZERO
@@ -22,7 +29,9 @@ _PAYOUTS: dict[str, Payout] = {
 _NO_PARTS = {"parts": (), "rest_for": None}
 
 
-def read_terms(phrases: Phrases, message: Message, known: Fields, said: Said) -> None:
+def read_terms(
+    phrases: Phrases, message: ParsedMessage, known: Fields, said: ExtractedFields
+) -> None:
     """`known` is the instruction so far."""
     read_deposit_id(message, said)
     _read_currency(phrases, message, said)
@@ -41,14 +50,14 @@ def read_terms(phrases: Phrases, message: Message, known: Fields, said: Said) ->
         _ask_for_each_part(said)
 
 
-def _changes_the_sums(known: Fields, said: Said) -> bool:
+def _changes_the_sums(known: Fields, said: ExtractedFields) -> bool:
     """A part that takes the rest absorbs a change of portion, but not a sum to renew."""
     if known.get("rest_for"):
         return "amount" in said.fields and not said.fields.get("portion")
     return not said.fields.keys().isdisjoint(("amount", "portion"))
 
 
-def _read_currency(phrases: Phrases, message: Message, said: Said) -> None:
+def _read_currency(phrases: Phrases, message: ParsedMessage, said: ExtractedFields) -> None:
     named = {
         each: each.quantity.currency if each.quantity else _currency_in(each, message)
         for each in phrases.meaning("whole", "sum", "placed", "take out", "currency")
@@ -60,11 +69,11 @@ def _read_currency(phrases: Phrases, message: Message, said: Said) -> None:
         said.note("currency", currencies[0])
 
 
-def _currency_in(phrase: Phrase, message: Message) -> str:
+def _currency_in(phrase: Phrase, message: ParsedMessage) -> str:
     return next(filter(is_currency, message.words[phrase.start : phrase.end]))
 
 
-def _read_payout(phrases: Phrases, said: Said) -> None:
+def _read_payout(phrases: Phrases, said: ExtractedFields) -> None:
     payouts = distinct(
         next((_PAYOUTS[word] for word in each.words if word in _PAYOUTS), "maturity")
         for each in phrases.meaning("payout")
@@ -75,7 +84,7 @@ def _read_payout(phrases: Phrases, said: Said) -> None:
         said.note("payout", payouts[0])
 
 
-def _read_tenure(phrases: Phrases, message: Message, said: Said) -> None:
+def _read_tenure(phrases: Phrases, message: ParsedMessage, said: ExtractedFields) -> None:
     periods = [each.quantity for each in phrases.meaning("tenure") if each.quantity]
     said.note("tenures", checked_tenures(message, periods, said))
     numbers = phrases.meaning("number")
@@ -94,7 +103,7 @@ def _read_tenure(phrases: Phrases, message: Message, said: Said) -> None:
         phrases.reject([each for each in phrases.meaning("withdrawn") if each not in withdrawn])
 
 
-def _read_sums(phrases: Phrases, known: Fields, said: Said) -> None:
+def _read_sums(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
     """With a portion, the amount only says which deposit. Without one, it is what is renewed."""
     before: Portion | None = known.get("portion")
     is_under_way = known.get("intent") == "renew_instruction" or phrases.meaning("renew", "pick")
@@ -135,7 +144,7 @@ def _read_sums(phrases: Phrases, known: Fields, said: Said) -> None:
             said.fields["amount"] = None
 
 
-def _read_parts(phrases: Phrases, known: Fields, said: Said) -> None:
+def _read_parts(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
     """Sums and tenures alternate, in either order."""
     items = phrases.meaning("sum", "placed", "rest", "share", "tenure", "number")
     firsts, seconds = items[::2], items[1::2]
@@ -169,6 +178,6 @@ def _read_parts(phrases: Phrases, known: Fields, said: Said) -> None:
         _ask_for_each_part(said)
 
 
-def _ask_for_each_part(said: Said) -> None:
+def _ask_for_each_part(said: ExtractedFields) -> None:
     said.fields |= _NO_PARTS | {"portion": None}
     said.doubt(_EACH_PART, "amount", "tenures")

@@ -10,23 +10,24 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from fd_advisor.advice.chosen_option import take_chosen_option
-from fd_advisor.advice.question import Clarification, Earlier, Reading
+from fd_advisor.advice.question import Clarification, Earlier, IntentName, Reading
+from fd_advisor.advice.reading import carry_over
 from fd_advisor.advice.reading import intent_cues as cues
-from fd_advisor.advice.reading import memory
 from fd_advisor.advice.reading.choices import id_of, picked_choice
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, distinct
 from fd_advisor.advice.reading.instruction_terms import read_terms
-from fd_advisor.advice.reading.intents import INSTRUCTIONS, Intent
-from fd_advisor.advice.reading.message import Message, parse_message
+from fd_advisor.advice.reading.intent_weights import INSTRUCTIONS
+from fd_advisor.advice.reading.option_choice import take_chosen_option
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.person import read_person
 from fd_advisor.advice.reading.phrases import as_written, phrases_of, words_of
 from fd_advisor.advice.reading.policy_part import requests_in
 from fd_advisor.advice.reading.portions import PORTIONS, Phrases
 from fd_advisor.advice.reading.replies import take_as_reply
-from fd_advisor.advice.reading.said import Fields, Said, distinct
 from fd_advisor.advice.wording import listed
 
-RENEW: Intent = "renew_instruction"
+RENEW: IntentName = "renew_instruction"
 LEAVE_IT_OUT = "Leave that part out"
 
 _MOST_QUOTED = 3
@@ -35,12 +36,12 @@ _NEVER_INSTRUCTED = ("other_interest", "residency", "holder_type", "declaration"
 
 
 @dataclass
-class _Turn:
+class _InstructionText:
     text: str
-    message: Message
+    message: ParsedMessage
 
     @classmethod
-    def of(cls, text: str, today: date, earlier: Earlier | None) -> "_Turn":
+    def of(cls, text: str, today: date, earlier: Earlier | None) -> "_InstructionText":
         message = parse_message(text, today, earlier.question.currency if earlier else None)
         if earlier and earlier.asked and earlier.question.intent == RENEW:
             take_as_reply(message, earlier.asked.missing)
@@ -75,12 +76,14 @@ class _Turn:
 def with_instruction(reading: Reading, text: str, today: date, earlier: Earlier | None) -> Reading:
     """`reading` is what the rules or a model made of the message."""
     pending = earlier.not_understood if earlier else ()
-    turn = _Turn.of(text, today, earlier)
+    turn = _InstructionText.of(text, today, earlier)
     if _instructs(turn, reading, earlier):
         return _read(turn, earlier)
     # "Renew it in my wife's name. What will I get?" is priced, and may be chosen next.
     pieces = requests_in(text)
-    sentences = [_Turn.of(each, today, None) for each in pieces] if len(pieces) > 1 else [turn]
+    sentences = (
+        [_InstructionText.of(each, today, None) for each in pieces] if len(pieces) > 1 else [turn]
+    )
     has_options = earlier is not None and len(earlier.option_tenures) > 1
     unread = [
         part
@@ -96,7 +99,7 @@ def _is_open(earlier: Earlier) -> bool:
     return earlier.question.intent == RENEW
 
 
-def _instructs(turn: _Turn, reading: Reading, earlier: Earlier | None) -> bool:
+def _instructs(turn: _InstructionText, reading: Reading, earlier: Earlier | None) -> bool:
     intent = reading.question.intent
     if turn.is_a_question and intent != RENEW:
         return False
@@ -115,13 +118,13 @@ def _instructs(turn: _Turn, reading: Reading, earlier: Earlier | None) -> bool:
         return bool(says("tenure")) and not turn.message.says(cues.FORBIDDING)
     if intent == "break_early":
         return not turn.message.says(cues.BREAKING_FIRST)
-    is_new_money = intent in memory.PLAIN and says("tenure") and says("sum", "placed", "whole")
+    is_new_money = intent in carry_over.PLAIN and says("tenure") and says("sum", "placed", "whole")
     is_a_request = is_new_money or intent in ("best_tenure", "goal_amount")
     return not is_a_request or turn.message.says(cues.AMENDING)
 
 
-def _read(turn: _Turn, earlier: Earlier | None) -> Reading:
-    known, said = _known(turn, earlier), Said()
+def _read(turn: _InstructionText, earlier: Earlier | None) -> Reading:
+    known, said = _known(turn, earlier), ExtractedFields()
     asked = earlier.asked if earlier and _is_open(earlier) else None
     if asked:
         turn = _with_the_choice(turn, asked, known)
@@ -148,13 +151,13 @@ def _read(turn: _Turn, earlier: Earlier | None) -> Reading:
         said.doubts.insert(0, _ask_about(unread))
     # A doubt about the amount goes first: left unasked, the whole deposit would be offered.
     said.doubts.sort(key=lambda doubt: "amount" not in doubt.missing)
-    return memory.reading_of(RENEW, known, said).model_copy(update={"not_understood": unread})
+    return carry_over.reading_of(RENEW, known, said).model_copy(update={"not_understood": unread})
 
 
-def _known(turn: _Turn, earlier: Earlier | None) -> Fields:
+def _known(turn: _InstructionText, earlier: Earlier | None) -> Fields:
     if earlier is None:
         return {}
-    known = memory.carried_over(earlier.question, RENEW)
+    known = carry_over.carried_over(earlier.question, RENEW)
     known.pop("policy_text", None)
     if earlier.question.intent == "break_early" and "deposit_id" in known:
         known.pop("amount", None)  # That was its principal, and no sum to renew.
@@ -164,10 +167,12 @@ def _known(turn: _Turn, earlier: Earlier | None) -> Fields:
     return known
 
 
-def _with_the_choice(turn: _Turn, asked: Clarification, known: Fields) -> _Turn:
+def _with_the_choice(
+    turn: _InstructionText, asked: Clarification, known: Fields
+) -> _InstructionText:
     """The reply, with the words that pick one of the choices put in that choice's place."""
     field, says = asked.missing[0], turn.phrases.meaning
-    by_id = asked.missing == (field,) and field in memory.CHOSEN_BY_ID
+    by_id = asked.missing == (field,) and field in carry_over.CHOSEN_BY_ID
     picking = says("pick", "number")
     if by_id:
         picking += says("id", "whole", "described", "currency", "product")
@@ -185,17 +190,19 @@ def _with_the_choice(turn: _Turn, asked: Clarification, known: Fields) -> _Turn:
             turn.phrases.every = [each for each in turn.phrases.every if each not in picking]
         return turn
     if by_id:
-        known |= memory.with_chosen(known, field, id_of(choice))
+        known |= carry_over.with_chosen(known, field, id_of(choice))
     named = re.compile(rf"{re.escape(choice)}|(?<!\w){re.escape(id_of(choice))}(?!\w)", re.I)
     rest = named.sub(",", turn.text) if by_id and named.search(turn.text) else None
     if rest is None:
         rest = turn.text
         for words in as_written(picking, turn.message, turn.text):
             rest = " ".join(rest.split()).replace(words, ",", 1)
-    return _Turn.of(rest if by_id else f"{choice}, {rest}", turn.message.today, None)
+    return _InstructionText.of(rest if by_id else f"{choice}, {rest}", turn.message.today, None)
 
 
-def _read_pick(turn: _Turn, earlier: Earlier, known: Fields, said: Said) -> None:
+def _read_pick(
+    turn: _InstructionText, earlier: Earlier, known: Fields, said: ExtractedFields
+) -> None:
     picks = turn.phrases.meaning("pick")
     if not picks and (_is_open(earlier) or turn.phrases.meaning("tenure", "id", "described")):
         return
@@ -203,7 +210,7 @@ def _read_pick(turn: _Turn, earlier: Earlier, known: Fields, said: Said) -> None
         turn.phrases.reject(picks)
 
 
-def _read_person(message: Message, said: Said) -> None:
+def _read_person(message: ParsedMessage, said: ExtractedFields) -> None:
     words = words_of(message)
     for each in message.quantities:
         if words[each.at] == "SHARE":
@@ -221,19 +228,21 @@ def _make_way_for_the_reply(phrases: Phrases, asked: Clarification, known: Field
         phrases.recast("sum", "whole")  # The answer to "How much is the deposit?".
 
 
-def _name_the_deposit(phrases: Phrases, known: Fields, said: Said, *, is_open: bool) -> None:
+def _name_the_deposit(
+    phrases: Phrases, known: Fields, said: ExtractedFields, *, is_open: bool
+) -> None:
     """A description may be of another deposit than the one that was discussed."""
     is_another_sum = phrases.meaning("whole") and said.fields.get("amount") != known.get("amount")
     if "deposit_id" in said.fields:
         if is_open and known.get("deposit_id") != said.fields["deposit_id"]:
             # The same instruction, for another deposit.
-            known |= memory.with_chosen(known, "deposit_id", said.fields["deposit_id"])
+            known |= carry_over.with_chosen(known, "deposit_id", said.fields["deposit_id"])
             known |= {"currency": None, "product": None}
     elif is_another_sum or phrases.meaning("described"):
         known.pop("deposit_id", None)
 
 
-def _is_unanswered(asked: Clarification, known: Fields, said: Said) -> bool:
+def _is_unanswered(asked: Clarification, known: Fields, said: ExtractedFields) -> bool:
     """Only of what would otherwise be assumed, or whose choices would be lost."""
     if "amount" in asked.missing:
         return said.fields.keys().isdisjoint(("amount", "portion"))

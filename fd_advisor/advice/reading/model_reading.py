@@ -10,15 +10,16 @@ from functools import cached_property
 
 from pydantic import TypeAdapter, ValidationError
 
+from fd_advisor.advice.intent import intents
 from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
-from fd_advisor.advice.reading import memory
+from fd_advisor.advice.reading import carry_over
+from fd_advisor.advice.reading.carry_over import reading_of
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, either, show_number
 from fd_advisor.advice.reading.incomes import says_taxable
-from fd_advisor.advice.reading.memory import QUESTIONS, reading_of
-from fd_advisor.advice.reading.message import parse_message
+from fd_advisor.advice.reading.intent_weights import ASIDES
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.proposal import FIGURES, Proposal
 from fd_advisor.advice.reading.reader import read_message
-from fd_advisor.advice.reading.said import Fields, Said, either, show_number
-from fd_advisor.advice.reading.statement import ASIDES
 from fd_advisor.advice.reading.traceable import traceable
 from fd_advisor.advice.redaction import redacted
 from fd_advisor.deposits.customer import Holdings
@@ -81,8 +82,8 @@ def traced_reading(proposal: Proposal, enquiry: Enquiry) -> Reading:
         raise NotTraceable(untraced)
 
     fields = _with_incomes_agreed(fields, enquiry)
-    said = Said(fields)
-    kept = memory.carried_over(ruled.question, intent)
+    said = ExtractedFields(fields)
+    kept = carry_over.carried_over(ruled.question, intent)
     # The rules' amount may be what the model takes for an income, or for a goal.
     sums = [fields.get(name) for name in ("amount", *INCOMES, "other_interest", "withdraw")]
     kept = {
@@ -141,7 +142,7 @@ def _typed(proposal: Proposal) -> Fields:
     if written.get("product") not in _SCHEMES:
         raise NotTraceable(["product"])
     names = [
-        name for name in QUESTIONS[proposal.intent].model_fields if written.get(name, []) != []
+        name for name in intents()[proposal.intent].model_fields if written.get(name, []) != []
     ]
     document = {"intent": proposal.intent} | {name: written[name] for name in names}
     try:
@@ -203,7 +204,7 @@ def _settles(fields: Fields, doubt: Clarification) -> bool:
 
 def _disagreements(fields: Fields, ruled: Question) -> list[Clarification]:
     """Two readers who differ on a figure have not understood it, so the depositor is asked."""
-    said = Said()
+    said = ExtractedFields()
     for name, asking, shape in (
         ("amount", "Which amount should I use", f"{ruled.currency or ''} {{}}"),
         ("tax_rate", "Which tax rate should I use", "{}%"),

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from fd_advisor.advice.reading.cues import word_set
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.advice.reading.roles import PRINCIPAL_ROLES
 from fd_advisor.advice.reading.vocabulary import THE_REST
@@ -30,7 +30,7 @@ class StatedPart:
     at: int
 
 
-def stated_parts(message: Message) -> list[StatedPart]:
+def stated_parts(message: ParsedMessage) -> list[StatedPart]:
     """Two or more sums, each with its tenure, that are not alternatives to one another."""
     periods = [each for each in message.quantities if each.kind == "PERIOD"]
     sums = {each.at: each for each in message.find("MONEY", *SHARE_ROLES)}
@@ -44,7 +44,7 @@ def stated_parts(message: Message) -> list[StatedPart]:
     return []
 
 
-def edges_of_alternatives(message: Message) -> list[int]:
+def edges_of_alternatives(message: ParsedMessage) -> list[int]:
     return [at for at, word in enumerate(message.words) if word in _ALTERNATIVES]
 
 
@@ -57,7 +57,7 @@ def total_of(parts: list[StatedPart]) -> Quantity | None:
 
 
 def _part(
-    message: Message, period: Quantity, sums: dict[int, Quantity], step: int
+    message: ParsedMessage, period: Quantity, sums: dict[int, Quantity], step: int
 ) -> StatedPart | None:
     """With the sum that stands before the period, or after it."""
     at = period.at + step
@@ -80,7 +80,7 @@ def _without_the_whole(parts: list[StatedPart]) -> list[StatedPart]:
     return parts[1:] if is_whole and differ else parts
 
 
-def _is_a_comparison(message: Message, parts: list[StatedPart]) -> bool:
+def _is_a_comparison(message: ParsedMessage, parts: list[StatedPart]) -> bool:
     """There is one sum in "compare 5 lakh for 1 year and 5 lakh for 3"."""
     sums = {each.value for each in message.find("MONEY", *SHARE_ROLES)}
     compares = not {"compare", "difference", "between", "better", "which"}.isdisjoint(message.words)

@@ -1,7 +1,8 @@
 """How the depositor wants the interest paid."""
 
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.intent_cues import OF_INTENT
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.deposits.conventions import Payout
 
 # Beside these, a frequency describes something else: "compounded quarterly", "monthly rent".
@@ -34,10 +35,6 @@ _PAID_OUT = Cues("""
 _A_CHOICE = Cues(
     "or|vs|compare|better|against|difference|instead|than|lose|loss|gain|between|more|less"
 )
-_WHICH_PAYOUT = Cues("""
-    which|what|best interest? payout option|frequency|is|should|mode
-    payout option|modes|types|frequency|frequencies
-""")
 _PERIODIC = "monthly|quarterly|halfyearly|payout|cumulative"
 # One payout against something that is no figure: "monthly, or just let it be?".
 _WEIGHED = Cues(f"""
@@ -48,11 +45,11 @@ _WEIGHED = Cues(f"""
 _LEFT_IN = Cues("if i do not take|withdraw|draw the? interest; if i leave|keep the interest")
 
 
-def named_payouts(message: Message) -> tuple[Payout, ...]:
+def named_payouts(message: ParsedMessage) -> tuple[Payout, ...]:
     return tuple(payout for payout, cues in _NAMED.items() if message.says(cues))
 
 
-def compared_payouts(message: Message) -> tuple[Payout, ...]:
+def compared_payouts(message: ParsedMessage) -> tuple[Payout, ...]:
     """Empty, for all that the product offers, unless two or more are named."""
     payouts = named_payouts(message)
     if "maturity" not in payouts and message.says(_AT_THE_END):
@@ -60,8 +57,8 @@ def compared_payouts(message: Message) -> tuple[Payout, ...]:
     return payouts if len(payouts) > 1 else ()
 
 
-def weighs_payouts(message: Message) -> bool:
-    if message.says(_WHICH_PAYOUT) or (message.says(_LEFT_IN) and message.says(_A_CHOICE)):
+def weighs_payouts(message: ParsedMessage) -> bool:
+    if message.says(OF_INTENT["payout_choice"]) or all(map(message.says, (_LEFT_IN, _A_CHOICE))):
         return True
     named = named_payouts(message)
     if named and message.says(_WEIGHED) and len(message.find("PERIOD", None, "rebook")) < 2:

@@ -1,4 +1,4 @@
-"""Cuts a message into the phrases of an instruction, and the words that are none of them."""
+"""Splits a message into the phrases of an instruction, and the words that are none of them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, compress
 
+from fd_advisor.advice.reading.extracted_fields import distinct, is_money
 from fd_advisor.advice.reading.instruction_grammar import PHRASES, Meaning
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity, is_currency
 from fd_advisor.advice.reading.roles import Role
-from fd_advisor.advice.reading.said import distinct, is_money
 from fd_advisor.advice.reading.tokens import tokenize
 
 _BY_ROLE: dict[Role | None, str] = {
@@ -45,7 +45,7 @@ class Phrase:
         return self.start + len(self.words)
 
 
-def words_of(message: Message) -> list[str]:
+def words_of(message: ParsedMessage) -> list[str]:
     """Each quantity stands as its kind, or as its role where that makes it something else."""
     words = ["CURRENCY" if is_currency(word) else word for word in message.words]
     words = ["PLUS" if word == "+" else word for word in words]
@@ -59,7 +59,7 @@ def words_of(message: Message) -> list[str]:
     return words
 
 
-def phrases_of(message: Message, *, strict: bool = True) -> list[Phrase]:
+def phrases_of(message: ParsedMessage, *, strict: bool = True) -> list[Phrase]:
     """They cover every word. If `strict`, a word that is not understood takes the rest of its
     clause with it, so that the sum of "add 2 lakh" is never read as one to renew."""
     words = words_of(message)
@@ -93,7 +93,7 @@ def _ends_a_clause(words: list[str], at: int) -> bool:
     return words[at] in _CLAUSE_ENDS or words[at : at + 2] == ["for", "PERIOD"]
 
 
-def as_written(phrases: Iterable[Phrase], message: Message, text: str) -> tuple[str, ...]:
+def as_written(phrases: Iterable[Phrase], message: ParsedMessage, text: str) -> tuple[str, ...]:
     """These phrases in the customer's own words, with any words in signs that cannot be read."""
     written = text.split()
     places = {place for each in phrases for place in range(each.start, each.end)}
@@ -109,7 +109,7 @@ def as_written(phrases: Iterable[Phrase], message: Message, text: str) -> tuple[
     return distinct(q if len(q) <= _LONGEST_QUOTE else f"{q[:_LONGEST_QUOTE]}…" for q in quotes)
 
 
-def _origins(places: set[int], message: Message, written: list[str]) -> Iterator[int]:
+def _origins(places: set[int], message: ParsedMessage, written: list[str]) -> Iterator[int]:
     """Which written words became the words at `places`. It is a guess where several were joined."""
     spelt = {each.at: each.tokens for each in message.quantities}
     words = list(enumerate(message.words))[1:-1]

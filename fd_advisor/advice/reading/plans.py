@@ -3,15 +3,21 @@
 from datetime import date
 
 from fd_advisor.advice.question import CashNeed
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    Fields,
+    is_money,
+    plain,
+    show_money,
+)
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Fields, Said, is_money, plain, show_money
 
 _MOST_CASH_NEEDS = 6
 _WHEN_NEEDED = "How much cash will you need, and on what date?"
 
 
-def read_plan(message: Message, known: Fields, said: Said) -> None:
+def read_plan(message: ParsedMessage, known: Fields, said: ExtractedFields) -> None:
     amount = said.fields.get("amount", known.get("amount"))
     times = message.with_role("due") + message.find("DATE", None)
     needs = []
@@ -33,14 +39,14 @@ def read_plan(message: Message, known: Fields, said: Said) -> None:
     _read_horizon(message, [time for time in times if time.role == "due"], said)
 
 
-def note_cash_needs(needs: list[CashNeed], said: Said) -> None:
+def note_cash_needs(needs: list[CashNeed], said: ExtractedFields) -> None:
     if len(needs) > _MOST_CASH_NEEDS:
         question = f"I can plan for {_MOST_CASH_NEEDS} cash needs at most. Which matter most?"
         said.doubt(question, "cash_needs")
     said.note("cash_needs", tuple(needs))
 
 
-def _time_of(money: Quantity, times: list[Quantity], message: Message) -> Quantity | None:
+def _time_of(money: Quantity, times: list[Quantity], message: ParsedMessage) -> Quantity | None:
     """The nearest in its sentence, and by preference one that follows it."""
     near = [time for time in times if abs(time.at - money.at) < 10]
     near = [time for time in near if message.sentence_of(time) == message.sentence_of(money)]
@@ -54,7 +60,7 @@ def _day_of(time: Quantity, today: date) -> date | None:
     return time.tenure.end(today) if time.tenure else None
 
 
-def _read_horizon(message: Message, due: list[Quantity], said: Said) -> None:
+def _read_horizon(message: ParsedMessage, due: list[Quantity], said: ExtractedFields) -> None:
     find, today = message.find, message.today
     limits = find("PERIOD", "ceiling") or find("PERIOD", None, "rebook", "spare") or due
     horizons = [each.tenure or message.time_until(_day_of(each, today)) for each in limits]

@@ -5,8 +5,8 @@ from datetime import date
 
 from fd_advisor.advice.reading import intent_cues as cues
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.intents import likeliest, weigh_intents
-from fd_advisor.advice.reading.message import parse_message
+from fd_advisor.advice.reading.intent_weights import likeliest, weigh_intents
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.roles import PRINCIPAL_ROLES
 
 _BETWEEN_REQUESTS = re.compile(

@@ -6,10 +6,10 @@ from decimal import Decimal
 
 from fd_advisor.advice.question import Portion
 from fd_advisor.advice.reading.cues import Cues
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, plain
 from fd_advisor.advice.reading.instruction_grammar import Meaning
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.phrases import Phrase, phrases_of
-from fd_advisor.advice.reading.said import Fields, Said, plain
 from fd_advisor.values import HUNDRED
 
 PORTIONS: tuple[Meaning, ...] = ("all", "principal", "take out", "share", "share out")
@@ -74,7 +74,7 @@ def portion_in(phrases: Phrases, before: Portion | None) -> Portion | None:
     )
 
 
-def read_portion(message: Message, known: Fields, said: Said) -> None:
+def read_portion(message: ParsedMessage, known: Fields, said: ExtractedFields) -> None:
     """For a question, which unlike an instruction may hold any other words as well."""
     if not message.says(_IN_A_QUESTION) or message.with_role("part", "share"):
         return
@@ -88,5 +88,5 @@ def read_portion(message: Message, known: Fields, said: Said) -> None:
                 each.quantity.role = "aside"
 
 
-def _beside(phrases: Phrases, message: Message) -> set[str]:
+def _beside(phrases: Phrases, message: ParsedMessage) -> set[str]:
     return {message.words[at] for x in phrases.meaning(*PORTIONS) for at in (x.start - 1, x.end)}

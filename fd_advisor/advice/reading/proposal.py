@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from fd_advisor.advice.reading.intents import Intent
+from fd_advisor.advice.question import IntentName
 
 Language = Literal["english", "hinglish", "hindi", "other"]
 FigureName = Literal[
@@ -59,7 +59,7 @@ class Need(BaseModel):
 class Proposal(BaseModel):
     """Lists rather than optional fields, which structured output allows few of."""
 
-    intent: Intent
+    intent: IntentName
     language: Language
     figures: list[Figure]
     cash_needs: list[Need]

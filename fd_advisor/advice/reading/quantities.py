@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Literal
 
 from fd_advisor.advice.reading.cues import Cues, word_set
-from fd_advisor.advice.reading.dates import When, read_date
+from fd_advisor.advice.reading.dates import PartialDate, read_date
 from fd_advisor.advice.reading.numerals import (
     HALF,
     TIME_UNITS,
@@ -44,7 +44,7 @@ class Quantity:
     unit: str = ""
     tenure: Tenure | None = None
     """Absent for a period that no deposit could have, such as 0 days or 1.3 years."""
-    when: When | None = None
+    when: PartialDate | None = None
     at: int = 0
     """Its position among the message's words."""
     role: Role | None = None

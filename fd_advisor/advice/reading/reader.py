@@ -3,20 +3,32 @@
 from collections import Counter
 from datetime import date
 
+from fd_advisor.advice.intent import intents
 from fd_advisor.advice.question import (
     LONGEST_MESSAGE,
     Clarification,
     Earlier,
+    IntentName,
     Reading,
 )
-from fd_advisor.advice.reading import memory
+from fd_advisor.advice.reading import carry_over
+from fd_advisor.advice.reading.carry_over import PLAIN, reading_of
 from fd_advisor.advice.reading.choices import id_of, picked_choice, picked_options, picked_places
 from fd_advisor.advice.reading.cues import Cues
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, distinct, either
+from fd_advisor.advice.reading.extraction import extract_fields
 from fd_advisor.advice.reading.instructions import with_instruction
 from fd_advisor.advice.reading.intent_cues import BREAKING, FIGURES, SEEKING_A_PRINCIPAL
-from fd_advisor.advice.reading.intents import CLEAR, INSTRUCTIONS, Intent, likeliest, weigh_intents
-from fd_advisor.advice.reading.memory import PLAIN, reading_of
-from fd_advisor.advice.reading.message import Message, parse_message
+from fd_advisor.advice.reading.intent_weights import (
+    ASIDES,
+    CLEAR,
+    INSTRUCTIONS,
+    UNPRICED,
+    likeliest,
+    weigh_intents,
+)
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.parts import stated_parts
 from fd_advisor.advice.reading.person import is_about_somebody_else
 from fd_advisor.advice.reading.plans import note_cash_needs
@@ -28,11 +40,8 @@ from fd_advisor.advice.reading.replies import (
     with_the_sum_asked_about,
 )
 from fd_advisor.advice.reading.roles import PRINCIPAL_ROLES
-from fd_advisor.advice.reading.said import Said, distinct, either
 from fd_advisor.advice.reading.shares import ONE_AT_A_TIME
-from fd_advisor.advice.reading.statement import ASIDES, UNPRICED, read_statement
 
-_KEPT_FOR_A_NEW_TENURE = ("goal_amount", "payout_choice", "tax_question", "break_early")
 _NEVER_ASSUMED = {"amount", "cash_needs"}
 
 _CONTINUING = Cues(
@@ -93,18 +102,22 @@ def _read_request(text: str, today: date, earlier: Earlier | None) -> Reading:
     weights = weigh_intents(message)
     if earlier is None:
         intent = likeliest(weights)
-        return reading_of(intent, {}, read_statement(message, intent, {}, set()))
+        return reading_of(intent, {}, extract_fields(message, intent, {}, set()))
     if earlier.asked and (reply := _read_reply(text, message, weights, earlier, earlier.asked)):
         return reply
     return _read_follow_up(message, weights, earlier) or _read_new(message, weights, earlier)
 
 
 def _read_reply(
-    text: str, message: Message, weights: Counter[Intent], earlier: Earlier, asked: Clarification
+    text: str,
+    message: ParsedMessage,
+    weights: Counter[IntentName],
+    earlier: Earlier,
+    asked: Clarification,
 ) -> Reading | None:
     """The earlier question, completed. None if the depositor has moved on instead."""
-    intent, known = earlier.question.intent, memory.fields_of(earlier.question)
-    by_id = len(asked.missing) == 1 and asked.missing[0] in memory.CHOSEN_BY_ID
+    intent, known = earlier.question.intent, carry_over.fields_of(earlier.question)
+    by_id = len(asked.missing) == 1 and asked.missing[0] in carry_over.CHOSEN_BY_ID
     own = likeliest(weights)
     is_another_request = own != intent and (weights[own] >= CLEAR or _is_complete(message))
     # "5 lakh for 2 years" may answer any question, unless it asks for figures of its own.
@@ -116,7 +129,9 @@ def _read_reply(
     choice = picked_choice(message, text, asked.choices, named=by_id) if asked.choices else None
     if choice and by_id and not has_moved_on:
         return reading_of(
-            intent, known | memory.with_chosen(known, asked.missing[0], id_of(choice)), Said()
+            intent,
+            known | carry_over.with_chosen(known, asked.missing[0], id_of(choice)),
+            ExtractedFields(),
         )
     if has_moved_on and not (intent in PLAIN and own in PLAIN):
         return None
@@ -127,10 +142,10 @@ def _read_reply(
         and asked.question.startswith(ONE_AT_A_TIME)
         and _names_one_part(message)
     ):
-        intent, known = "quote", memory.carried_over(earlier.question, "quote")
+        intent, known = "quote", carry_over.carried_over(earlier.question, "quote")
     message = with_the_sum_asked_about(text, message, asked)
     take_as_reply(message, asked.missing)
-    said = read_statement(message, intent, known, set(asked.missing))
+    said = extract_fields(message, intent, known, set(asked.missing))
     if "amount" in asked.missing and "portion" in known:
         said.fields.setdefault("portion", known["portion"])  # The amount is then of the whole.
     is_answered = not said.fields.keys().isdisjoint(asked.missing)
@@ -138,8 +153,8 @@ def _read_reply(
         if _is_complete(message):
             return None
         # A sum that matches no choice is a failed pick, and no new amount.
-        names = said.fields.keys() & {*memory.PERSON, "tenures"}
-        said = Said({name: said.fields[name] for name in names})
+        names = said.fields.keys() & {*carry_over.PERSON, "tenures"}
+        said = ExtractedFields({name: said.fields[name] for name in names})
     elif message.says(_NOT_KNOWING):
         said.doubts.append(asked)
     elif not (said.fields or said.doubts or choice or picked_places(message, 0)):
@@ -149,11 +164,13 @@ def _read_reply(
     return reading_of(intent, known, said)
 
 
-def _read_follow_up(message: Message, weights: Counter[Intent], earlier: Earlier) -> Reading | None:
+def _read_follow_up(
+    message: ParsedMessage, weights: Counter[IntentName], earlier: Earlier
+) -> Reading | None:
     """A change to the earlier question, such as another amount or tenure."""
     own, before = likeliest(weights), earlier.question.intent
     if before in (*PLAIN, "payout_choice", "goal_amount") and is_relative(message):
-        known = memory.fields_of(earlier.question)
+        known = carry_over.fields_of(earlier.question)
         return reading_of(before, known, read_relative(message, known))
     if _adds_a_cash_need(message, earlier):
         return _read_cash_need(message, earlier)
@@ -164,16 +181,17 @@ def _read_follow_up(message: Message, weights: Counter[Intent], earlier: Earlier
     wants_figures = message.says(FIGURES) and message.quantities
     if wants_figures and before not in (*PLAIN, *UNPRICED) and not message.says(_CONTINUING):
         return None
-    intent: Intent = "quote" if before in UNPRICED else before
+    intent: IntentName = "quote" if before in UNPRICED else before
     places = picked_options(message, earlier.option_tenures)
-    if intent not in _KEPT_FOR_A_NEW_TENURE and (places or message.find("PERIOD", None, "rebook")):
+    has_new_tenure = places or message.find("PERIOD", None, "rebook")
+    if has_new_tenure and not intents()[intent].outlasts_a_new_tenure:
         intent = "quote"
     elif intent in PLAIN and message.find("PERIOD", "ceiling"):
         intent = "best_tenure"
-    known = memory.carried_over(earlier.question, intent)
+    known = carry_over.carried_over(earlier.question, intent)
     if "tax_rate" in known:
         take_as_another_bracket(message)
-    said = read_statement(message, intent, known, set())
+    said = extract_fields(message, intent, known, set())
     _pick_options(places, earlier, said)
     asks_again = before not in UNPRICED and (own in PLAIN or message.with_role("birthday"))
     asks_a_rule = own == "policy_question" and weights[own] > 1 and not message.says(_CONTINUING)
@@ -183,11 +201,11 @@ def _read_follow_up(message: Message, weights: Counter[Intent], earlier: Earlier
         so_far = earlier.question.tenures or earlier.option_tenures[:1]
         said.note("tenures", distinct([*so_far, *said.fields["tenures"]]))
     if is_about_somebody_else(message):
-        known = {name: known[name] for name in known.keys() - memory.PERSON - {"deposit_id"}}
+        known = {name: known[name] for name in known.keys() - carry_over.PERSON - {"deposit_id"}}
     return reading_of(intent, known, said)
 
 
-def _adds_a_cash_need(message: Message, earlier: Earlier) -> bool:
+def _adds_a_cash_need(message: ParsedMessage, earlier: Earlier) -> bool:
     """After a plan or a quote, "I need 2 lakh in June" is no savings goal."""
     question, needs = earlier.question, message.find("MONEY", "needed")
     if not needs or message.find("MONEY", *PRINCIPAL_ROLES) or message.says(SEEKING_A_PRINCIPAL):
@@ -200,22 +218,22 @@ def _adds_a_cash_need(message: Message, earlier: Earlier) -> bool:
     )
 
 
-def _read_cash_need(message: Message, earlier: Earlier) -> Reading:
-    known = memory.carried_over(earlier.question, "best_tenure")
+def _read_cash_need(message: ParsedMessage, earlier: Earlier) -> Reading:
+    known = carry_over.carried_over(earlier.question, "best_tenure")
     if tenures := earlier.question.tenures:
         known["horizon"] = max(tenures, key=lambda tenure: tenure.end(message.today))
-    said = read_statement(message, "best_tenure", known, set())
+    said = extract_fields(message, "best_tenure", known, set())
     if "cash_needs" in said.fields and "also" in message.words:
         note_cash_needs([*known.get("cash_needs", ()), *said.fields["cash_needs"]], said)
     return reading_of("best_tenure", known, said)
 
 
-def _read_new(message: Message, weights: Counter[Intent], earlier: Earlier) -> Reading:
+def _read_new(message: ParsedMessage, weights: Counter[IntentName], earlier: Earlier) -> Reading:
     intent = likeliest(weights)
     refers_back = _refers_back(message, intent)
     # "Or split it into two?" divides the tenure that was just priced.
     whole = earlier.question.tenures if refers_back and intent == "renew_or_split" else ()
-    said = read_statement(message, intent, {"tenures": whole} if whole else {}, set())
+    said = extract_fields(message, intent, {"tenures": whole} if whole else {}, set())
     if intent in ASIDES:
         return _read_aside(message, intent, said, earlier)
     places = picked_options(message, earlier.option_tenures)
@@ -224,22 +242,24 @@ def _read_new(message: Message, weights: Counter[Intent], earlier: Earlier) -> R
     if is_about_somebody_else(message):
         kept = {}
     elif refers_back or places:
-        kept = memory.carried_over(earlier.question, intent)
+        kept = carry_over.carried_over(earlier.question, intent)
     else:
-        kept = memory.kept_by_a_new_question(earlier.question, intent, said.fields)
+        kept = carry_over.kept_by_a_new_question(earlier.question, intent, said.fields)
     return reading_of(intent, kept, said)
 
 
-def _read_aside(message: Message, intent: Intent, said: Said, earlier: Earlier) -> Reading:
+def _read_aside(
+    message: ParsedMessage, intent: IntentName, said: ExtractedFields, earlier: Earlier
+) -> Reading:
     """Carries the conversation's facts past a message that prices nothing."""
-    kept = memory.carried_over(earlier.question, intent)
+    kept = carry_over.carried_over(earlier.question, intent)
     news = {} if is_about_somebody_else(message) else said.fields
     if "amount" in kept:
-        news = {name: news[name] for name in news.keys() & memory.PERSON}
-    return reading_of(intent, kept, Said(news))
+        news = {name: news[name] for name in news.keys() & carry_over.PERSON}
+    return reading_of(intent, kept, ExtractedFields(news))
 
 
-def _refers_back(message: Message, intent: Intent) -> bool:
+def _refers_back(message: ParsedMessage, intent: IntentName) -> bool:
     """Whether a new request is about the deposit just discussed: "how much TDS on that?"."""
     if is_about_somebody_else(message) or message.find("MONEY", *PRINCIPAL_ROLES):
         return False
@@ -247,15 +267,15 @@ def _refers_back(message: Message, intent: Intent) -> bool:
     return needs_a_deposit or message.says(_REFERRING_BACK) or message.says(_CONTINUING)
 
 
-def _names_one_part(message: Message) -> bool:
+def _names_one_part(message: ParsedMessage) -> bool:
     return _is_complete(message) and len(message.find("PERIOD", None, "rebook")) == 1
 
 
-def _is_complete(message: Message) -> bool:
+def _is_complete(message: ParsedMessage) -> bool:
     return bool(message.find("MONEY", *PRINCIPAL_ROLES) and message.find("PERIOD", None, "rebook"))
 
 
-def _pick_options(places: list[int], earlier: Earlier, said: Said) -> None:
+def _pick_options(places: list[int], earlier: Earlier, said: ExtractedFields) -> None:
     options = earlier.option_tenures or earlier.question.tenures
     if not places or "tenures" in said.fields:
         return

@@ -4,9 +4,9 @@ from decimal import Decimal
 
 from fd_advisor.advice.reading.amounts import accept_amount
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Fields, Said
 
 _UP = Cues("_ more|extra|further|longer; add|plus|+|another _; increase|raise|extend ~ by _")
 _DOWN = Cues("_ less|fewer|shorter|kam; reduce|lower|decrease|shorten|deducted ~ by _")
@@ -16,7 +16,7 @@ _TIMES = {
 }
 
 
-def is_relative(message: Message) -> bool:
+def is_relative(message: ParsedMessage) -> bool:
     if not message.quantities:
         return any(map(message.says, _TIMES.values()))
     first = message.quantities[0]
@@ -25,8 +25,8 @@ def is_relative(message: Message) -> bool:
     return is_alone and is_free and (message.around(first, _UP) or message.around(first, _DOWN))
 
 
-def read_relative(message: Message, known: Fields) -> Said:
-    said, amount = Said(), known.get("amount")
+def read_relative(message: ParsedMessage, known: Fields) -> ExtractedFields:
+    said, amount = ExtractedFields(), known.get("amount")
     step = message.quantities[0] if message.quantities else None
     if step and step.kind == "PERIOD":
         # "One more year" may follow the deposit or lengthen it.

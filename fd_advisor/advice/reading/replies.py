@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from fd_advisor.advice.question import Clarification
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT
-from fd_advisor.advice.reading.message import Message, parse_message
+from fd_advisor.advice.reading.extracted_fields import show_money
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.quantities import Kind
 from fd_advisor.advice.reading.roles import Role
-from fd_advisor.advice.reading.said import show_money
 
 _ANSWERS: dict[str, tuple[tuple[Kind, ...], Role]] = {
     "age": (("NUMBER", "PERIOD"), "age"),
@@ -25,7 +26,9 @@ _ANSWERS: dict[str, tuple[tuple[Kind, ...], Role]] = {
 _LOW_BRACKETS = (0, 5, 10, 12)
 
 
-def with_the_sum_asked_about(text: str, message: Message, asked: Clarification) -> Message:
+def with_the_sum_asked_about(
+    text: str, message: ParsedMessage, asked: Clarification
+) -> ParsedMessage:
     """A bare date answers "When will you need the ₹2,00,000?"."""
     kinds = {each.kind for each in message.quantities}
     if "cash_needs" not in asked.missing or "MONEY" in kinds or not kinds & {"DATE", "PERIOD"}:
@@ -36,7 +39,7 @@ def with_the_sum_asked_about(text: str, message: Message, asked: Clarification) 
     )
 
 
-def take_as_reply(message: Message, asked: Collection[str]) -> None:
+def take_as_reply(message: ParsedMessage, asked: Collection[str]) -> None:
     """Gives unexplained figures the role that the open question calls for."""
     for quantity in message.quantities:
         if quantity.role is not None or quantity.value < 0:
@@ -51,7 +54,7 @@ def take_as_reply(message: Message, asked: Collection[str]) -> None:
                 quantity.role = role
 
 
-def take_as_another_bracket(message: Message) -> None:
+def take_as_another_bracket(message: ParsedMessage) -> None:
     """After a tax rate, "what about 10%?" is one too. "What about 7.5%?" is not."""
     for percent in message.find("PERCENT", None):
         if percent.value in _LOW_BRACKETS:

@@ -8,8 +8,8 @@ from pydantic import ConfigDict, ValidationError
 
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.portion import with_portion_worked_out
-from fd_advisor.advice.question import LONGEST_MESSAGE, Clarification, Reading
-from fd_advisor.advice.reading.intents import Intent
+from fd_advisor.advice.question import LONGEST_MESSAGE, Clarification, IntentName, Reading
+from fd_advisor.advice.reading.intent_weights import UNPRICED
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.errors import InvalidInput
 from fd_advisor.values import Money, Percent, Value, describe_errors
@@ -17,13 +17,11 @@ from fd_advisor.values import Money, Percent, Value, describe_errors
 Reader = Callable[[str], Reading]
 Verdict = Literal["right", "asked", "wrong"]
 
-_NEVER_PRICED = ("policy_question", "out_of_scope", "cancel_instruction", "close_at_maturity")
-
 
 class Labels(Value):
-    """The gist of a reading, as it stands for a guest."""
+    """The fields of a reading that are scored, as it stands for a guest."""
 
-    intent: Intent
+    intent: IntentName
     amount: Money | None = None
     currency: str | None = None
     """Of `amount`, and so null without one."""
@@ -121,7 +119,7 @@ def judge(example: Example, read: Labels) -> Outcome:
         name for name in Labels.model_fields if _label(example, name) != _label(read, name)
     ]
     verdict: Verdict = "asked" if read.needs_clarification else "wrong"
-    is_priced = read.intent not in _NEVER_PRICED and read.amount and not read.needs_clarification
+    is_priced = read.intent not in UNPRICED and read.amount and not read.needs_clarification
     expected, got = example.model_dump(mode="json"), read.model_dump(mode="json")
     return Outcome(
         id=str(example.id),

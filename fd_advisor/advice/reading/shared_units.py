@@ -1,16 +1,11 @@
 """A number takes the unit of its neighbour: "1, 2 or 3 years", "5 or 7 lakh"."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from fd_advisor.advice.reading.cues import Cues, word_set
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity, tenure_of
-
-if TYPE_CHECKING:
-    from fd_advisor.advice.reading.message import Message
 
 _LINKS = word_set("or vs and to over against / ,")
 _FILLERS = word_set(
@@ -28,7 +23,7 @@ _FOR_YEARS = Cues("""
 _FROM_TO = Cues("from PERIOD to _")
 
 
-def share_units(message: Message) -> None:
+def share_units(message: ParsedMessage) -> None:
     """Gives "1, 2 or 3 years" and "one year or three" the units that were left unsaid."""
     pairs = list(_neighbours(message))
     in_a_list = False
@@ -45,7 +40,7 @@ def share_units(message: Message) -> None:
     _continue_in_years(message)
 
 
-def _continue_in_years(message: Message) -> None:
+def _continue_in_years(message: ParsedMessage) -> None:
     """The last 3 of "3 lakh for 1 year and 7 lakh for 3"."""
     for _, sentence in groupby(message.quantities, key=message.sentence_of):
         lender = None
@@ -62,7 +57,7 @@ def _continue_in_years(message: Message) -> None:
                 _borrow(each, lender, message, least=1)
 
 
-def _neighbours(message: Message) -> Iterator[tuple[Quantity, Quantity, str]]:
+def _neighbours(message: ParsedMessage) -> Iterator[tuple[Quantity, Quantity, str]]:
     """Each quantity with the next, and the word that links them in a list, if one does."""
     for first, second in zip(message.quantities, message.quantities[1:], strict=False):
         between = [word for word in message.words[first.at + 1 : second.at] if word not in _FILLERS]
@@ -71,7 +66,7 @@ def _neighbours(message: Message) -> Iterator[tuple[Quantity, Quantity, str]]:
         yield first, second, between[-1] if between and _LINKS.issuperset(between) else ""
 
 
-def _borrow(number: Quantity, lender: Quantity, message: Message, *, least: int) -> None:
+def _borrow(number: Quantity, lender: Quantity, message: ParsedMessage, *, least: int) -> None:
     if lender.kind == "PERIOD" and lender.unit in _PLAUSIBLE:
         if not tenure_of(number.value, lender.unit):
             return  # The 6.8 of "1 year pays 6.8 and 3 years 7.1".
@@ -90,5 +85,5 @@ def _borrow(number: Quantity, lender: Quantity, message: Message, *, least: int)
         message.recast(number, "PERCENT")
 
 
-def _between(one: Quantity, other: Quantity, message: Message) -> list[str]:
+def _between(one: Quantity, other: Quantity, message: ParsedMessage) -> list[str]:
     return message.words[min(one.at, other.at) + 1 : max(one.at, other.at)]

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from fd_advisor.advice.question import MOST_OPTIONS
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, either, show_money
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.parts import SHARE_ROLES, StatedPart, stated_parts, total_of
 from fd_advisor.advice.reading.quantities import is_whole
-from fd_advisor.advice.reading.said import Fields, Said, either, show_money
 
 ONE_AT_A_TIME = "I can price parts of different sizes only one at a time."
 
@@ -17,7 +17,7 @@ _UNEVEN = Cues("ratio; third|thirds|quarter|most ... rest|balance|left")
 _SET_APART = {"separate", "separately", "apart", "aside", "alag", "part"}
 
 
-def doubt_unequal_parts(message: Message, known: Fields, said: Said) -> None:
+def doubt_unequal_parts(message: ParsedMessage, known: Fields, said: ExtractedFields) -> None:
     """A comparison prices equal parts, which must not pass for the ones that were asked about."""
     parts = _with_the_rest(stated_parts(message), known, said)
     whole = said.fields.get("amount", known.get("amount"))
@@ -38,12 +38,14 @@ def doubt_unequal_parts(message: Message, known: Fields, said: Said) -> None:
     said.doubt(f"{ONE_AT_A_TIME} {which}", "amount", "tenures", choices=choices)
 
 
-def _names_a_ratio(message: Message) -> bool:
+def _names_a_ratio(message: ParsedMessage) -> bool:
     shares = {each.value for each in message.with_role("share")}
     return message.says(_UNEVEN) or bool(shares - {Decimal(50)})
 
 
-def _names_an_unequal_share(message: Message, whole: Decimal | None, said: Said) -> bool:
+def _names_an_unequal_share(
+    message: ParsedMessage, whole: Decimal | None, said: ExtractedFields
+) -> bool:
     if whole is None:
         return False
     roles = (*SHARE_ROLES, "needed") if _SET_APART.intersection(message.words) else SHARE_ROLES
@@ -57,7 +59,9 @@ def _names_an_unequal_share(message: Message, whole: Decimal | None, said: Said)
     return any(round(count, 1) != (len(said.fields.get("split", ())) or 2) for count in counts)
 
 
-def _with_the_rest(parts: list[StatedPart], known: Fields, said: Said) -> list[StatedPart]:
+def _with_the_rest(
+    parts: list[StatedPart], known: Fields, said: ExtractedFields
+) -> list[StatedPart]:
     """With a sum for "the rest", if the whole is known."""
     named = total_of([part for part in parts if part.money])
     whole = said.fields.get("amount", known.get("amount"))

@@ -5,15 +5,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from fd_advisor.advice.question import MOST_OPTIONS
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, distinct
 from fd_advisor.advice.reading.intent_cues import SPLITTING
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.parts import edges_of_alternatives, stated_parts
 from fd_advisor.advice.reading.quantities import Quantity, is_whole
-from fd_advisor.advice.reading.said import Said, distinct
 from fd_advisor.deposits.tenure import Tenure
 
 
-def with_each_rung(message: Message, periods: list[Quantity], said: Said) -> list[Quantity]:
+def with_each_rung(
+    message: ParsedMessage, periods: list[Quantity], said: ExtractedFields
+) -> list[Quantity]:
     """A ladder of "1 to 5 years" has a part for each year."""
     for index, (low, high) in enumerate(pairwise(periods)):
         if message.words[low.at + 1 : high.at] != ["to"]:
@@ -30,7 +32,10 @@ def with_each_rung(message: Message, periods: list[Quantity], said: Said) -> lis
 
 
 def read_split(
-    message: Message, periods: list[Quantity], earlier: tuple[Tenure, ...], said: Said
+    message: ParsedMessage,
+    periods: list[Quantity],
+    earlier: tuple[Tenure, ...],
+    said: ExtractedFields,
 ) -> None:
     """The alternative that speaks of splitting holds the parts, and another holds the whole."""
     edges = edges_of_alternatives(message)

@@ -2,14 +2,19 @@
 
 from itertools import groupby
 
-from fd_advisor.advice.question import MOST_OPTIONS
+from fd_advisor.advice.question import MOST_OPTIONS, IntentName
 from fd_advisor.advice.reading.background import is_only_mentioned, periods_in_play
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.intents import Intent
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    Fields,
+    distinct,
+    either,
+    show_number,
+)
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.parts import stated_parts
 from fd_advisor.advice.reading.quantities import Quantity
-from fd_advisor.advice.reading.said import Fields, Said, distinct, either, show_number
 from fd_advisor.advice.reading.splits import read_split, with_each_rung
 from fd_advisor.deposits.tenure import Tenure
 
@@ -26,7 +31,9 @@ _OFFERING_A_CHOICE = Cues(
 )
 
 
-def read_tenures(message: Message, intent: Intent, known: Fields, said: Said) -> None:
+def read_tenures(
+    message: ParsedMessage, intent: IntentName, known: Fields, said: ExtractedFields
+) -> None:
     periods = _options(message, intent, has_amount="amount" in known | said.fields)
     if not periods and intent in ("quote", "goal_amount", "payout_choice"):
         said.note("tenures", _until_a_date(message))
@@ -49,7 +56,9 @@ def read_tenures(message: Message, intent: Intent, known: Fields, said: Said) ->
         said.note("tenures", tenures)
 
 
-def checked_tenures(message: Message, periods: list[Quantity], said: Said) -> tuple[Tenure, ...]:
+def checked_tenures(
+    message: ParsedMessage, periods: list[Quantity], said: ExtractedFields
+) -> tuple[Tenure, ...]:
     """The periods' tenures, or none of them and a doubt."""
     tenures = distinct(period.tenure for period in periods if period.tenure)
     if impossible := [period for period in periods if not period.tenure]:
@@ -62,13 +71,13 @@ def checked_tenures(message: Message, periods: list[Quantity], said: Said) -> tu
     return ()
 
 
-def _are_alternatives(message: Message, periods: list[Quantity]) -> bool:
+def _are_alternatives(message: ParsedMessage, periods: list[Quantity]) -> bool:
     """Unless they are, one of them is some other span of time, or they bound a range."""
     listed = all(message.around(period, _LISTED) for period in periods[:-1])
     return listed or message.says(_OFFERING_A_CHOICE)
 
 
-def _listed_together(message: Message, periods: list[Quantity]) -> tuple[Tenure, ...]:
+def _listed_together(message: ParsedMessage, periods: list[Quantity]) -> tuple[Tenure, ...]:
     """The choice that one sentence puts. A period in another sentence may be mere background."""
     if message.says(_WIDENING):
         return ()
@@ -78,12 +87,12 @@ def _listed_together(message: Message, periods: list[Quantity]) -> tuple[Tenure,
     return ()
 
 
-def ask_which_tenure(tenures: tuple[Tenure, ...], said: Said) -> None:
+def ask_which_tenure(tenures: tuple[Tenure, ...], said: ExtractedFields) -> None:
     choices = [tenure.in_words() for tenure in tenures]
     said.doubt(f"For how long: {either(choices)}?", "tenures", choices=choices)
 
 
-def _options(message: Message, intent: Intent, *, has_amount: bool) -> list[Quantity]:
+def _options(message: ParsedMessage, intent: IntentName, *, has_amount: bool) -> list[Quantity]:
     find = message.find
     weighs = intent == "renew_or_split" or message.says(_WEIGHING)
     options = find("PERIOD", None, "rebook", "passed over" if weighs else None)
@@ -108,6 +117,6 @@ def _options(message: Message, intent: Intent, *, has_amount: bool) -> list[Quan
     return find("PERIOD", "booked", "spare", "due")
 
 
-def _until_a_date(message: Message) -> tuple[Tenure, ...]:
+def _until_a_date(message: ParsedMessage) -> tuple[Tenure, ...]:
     ends = [each.when.future(message.today) for each in message.find("DATE", "due") if each.when]
     return tuple(tenure for end in ends[:1] if (tenure := message.time_until(end)))

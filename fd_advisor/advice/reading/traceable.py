@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from fd_advisor.advice.question import INCOMES, Earlier, Question
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.deposits.tenure import add_months
 
@@ -17,7 +17,9 @@ _RATES = ("tax_rate", "booked_rate")
 _NEVER_A_FIGURE = ("retracted", "deposit id")
 
 
-def traceable(name: str, message: Message, ruled: Question, earlier: Earlier | None) -> set[object]:
+def traceable(
+    name: str, message: ParsedMessage, ruled: Question, earlier: Earlier | None
+) -> set[object]:
     """From the words, from what the rules made of them, and from the conversation."""
     said = (each for each in message.quantities if each.role not in _NEVER_A_FIGURE)
     values = {value for each in said for value in _readings(name, each, message)}
@@ -35,7 +37,7 @@ def traceable(name: str, message: Message, ruled: Question, earlier: Earlier | N
     return values - {None}
 
 
-def _readings(name: str, said: Quantity, message: Message) -> Iterator[object]:
+def _readings(name: str, said: Quantity, message: ParsedMessage) -> Iterator[object]:
     is_an_age = said.role in ("age", "age of another")
     if name in _SUMS and said.kind == "MONEY" and said.value >= SMALLEST_AMOUNT:
         yield said.value

@@ -11,13 +11,14 @@ from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan, Strand
 from fd_advisor.advice.planning.availability import Availability
-from fd_advisor.advice.planning.layouts import equal_shares, names_in_turn, short_id
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
+from fd_advisor.advice.planning.option_names import names_in_turn, short_id
+from fd_advisor.advice.planning.planner import Planner, equal_shares
 from fd_advisor.advice.pricing.rates import look_up_rates
-from fd_advisor.advice.question import BestTenure
+from fd_advisor.advice.question import CashNeed
 from fd_advisor.advice.search.chains import Chain, Chains
+from fd_advisor.advice.search.deposit_finder import DepositFinder
 from fd_advisor.advice.search.ladder import Ladder, ladder_for
-from fd_advisor.advice.search.menu import Menu
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.conventions import Payout
@@ -45,16 +46,18 @@ class _Valued(NamedTuple):
 
 
 def best_plans(
-    question: BestTenure, payout: Payout, availability: Availability, sources: Sources
+    planner: Planner, payout: Payout, span: Tenure | None, needs: Sequence[CashNeed]
 ) -> Brief:
-    case, calendar = availability.pricer.case, availability.pricer.calendar
-    span = question.horizon or _usual_horizon(availability)
+    case, availability, sources = planner.case, planner.availability, planner.sources
+    span = span or _usual_horizon(availability)
     if span.end(case.start) > LONGEST_HORIZON.end(case.start):
         raise CannotPrice(f"I can plan for up to {LONGEST_HORIZON.in_words()}.")
-    horizon = calendar.matures(case.start, span)
+    horizon = planner.calendar.matures(case.start, span)
     availability.refuse_vast_growth(horizon)
-    ladder = ladder_for(question.cash_needs, horizon, availability)
-    search = _Search(availability, Menu(availability, payout), ladder, span, horizon, sources)
+    ladder = ladder_for(needs, horizon, availability)
+    search = _Search(
+        availability, DepositFinder(availability, payout), ladder, span, horizon, sources
+    )
 
     plans, baseline = _to_show(search.best_first())
     notes = [Finding(key=UNAVAILABLE, text=note) for note in ladder.notes]
@@ -93,13 +96,13 @@ def _to_show(best_first: Sequence[_Valued]) -> tuple[list[Plan], str | None]:
 
 
 def _is_plain(candidate: _Candidate) -> bool:
-    return candidate.parts == len(candidate.chain.placements) == 1
+    return candidate.parts == len(candidate.chain.deposits) == 1
 
 
 @dataclass
 class _Search:
     availability: Availability
-    menu: Menu
+    finder: DepositFinder
     ladder: Ladder
     span: Tenure
     horizon: date
@@ -112,18 +115,18 @@ class _Search:
         distinct = {(each.parts, each.chain.tenures): each for each in self._shortlist()}
         valued = filter(None, map(self._valued, distinct.values()))
         return sorted(
-            valued, key=lambda x: (-x.value, x.candidate.parts * len(x.candidate.chain.placements))
+            valued, key=lambda x: (-x.value, x.candidate.parts * len(x.candidate.chain.deposits))
         )
 
     def without_the_rest(self) -> tuple[list[Plan], list[Finding]]:
         """What there is to offer, and to say, when no deposit suits the money that is free."""
-        rest, rungs, start = self.ladder.rest, tuple(self.ladder.rungs), self.menu.start
+        rest, rungs, start = self.ladder.rest, tuple(self.ladder.rungs), self.finder.start
         plans = [Plan(id="ladder", label="The ladder", strands=rungs)] if rungs else []
         if not rest:
             return plans, []
-        (leg,) = self.menu.calendar.in_turn(start, [self.span])
+        (leg,) = self.finder.calendar.in_turn(start, [self.span])
         reason = self.availability.leg_refusal(leg, rest)
-        money = format_money(rest, self.menu.calendar.product.currency)
+        money = format_money(rest, self.finder.calendar.product.currency)
         which = f"the other {money}" if rest < self.availability.pricer.case.amount else money
         text = f"No deposit on the card takes {which} and returns it by {day(self.horizon)}."
         if reason is None:
@@ -135,7 +138,7 @@ class _Search:
     def _shortlist(self) -> Iterator[_Candidate]:
         for parts in self._ways_to_split():
             share = self._shares(parts)[0]
-            chains = Chains(self.menu, share, self.horizon)
+            chains = Chains(self.finder, share, self.horizon)
             every = [chain for chain in chains.every() if self._is_worth_splitting(parts, chain)]
             richest = nlargest(SHORTLIST, every, key=lambda chain: chain.earned)
             # Past a rebate's limit less interest can leave more, so every rate gets a hearing.
@@ -145,23 +148,23 @@ class _Search:
 
     def _ways_to_split(self) -> Iterator[int]:
         """Whole, and in the fewest parts that reach each lower amount band."""
-        calendar, seen = self.menu.calendar, set()
+        calendar, seen = self.finder.calendar, set()
         if not calendar.product.takes(self.ladder.rest):
             return
         for parts in range(1, MOST_PARTS + 1):
             share = self._shares(parts)[0]
-            bands = tuple(slab.amounts.covers(share) for slab in self.menu.slabs)
+            bands = tuple(slab.amounts.covers(share) for slab in self.finder.slabs)
             if bands not in seen and calendar.product.takes(share):
                 seen.add(bands)
                 yield parts
 
     def _is_worth_splitting(self, parts: int, chain: Chain) -> bool:
         """Only for a higher rate. TDS goes by the whole interest, however it is split."""
-        first = chain.placements[0]
-        return parts == 1 or first.rate > self.menu.rate_today(first.tenure, self.ladder.rest)
+        first = chain.deposits[0]
+        return parts == 1 or first.rate > self.finder.rate_today(first.tenure, self.ladder.rest)
 
     def _shares(self, parts: int) -> list[Decimal]:
-        return equal_shares(self.ladder.rest, parts, self.menu.calendar.product.currency)
+        return equal_shares(self.ladder.rest, parts, self.finder.calendar.product.currency)
 
     def _valued(self, candidate: _Candidate) -> _Valued | None:
         """None if its exact balances, after TDS, leave the card or the product's limits."""
@@ -179,7 +182,7 @@ class _Search:
 
     def _plan(self, candidate: _Candidate) -> Plan:
         parts, chain = candidate
-        legs = tuple(placement.as_leg(self.menu.payout) for placement in chain.placements)
+        legs = tuple(deposit.as_leg(self.finder.payout) for deposit in chain.deposits)
         free = [Strand(principal=each, legs=legs, rolls_over=False) for each in self._shares(parts)]
         plan_id, label = names_in_turn(chain.tenures)
         if parts > 1:

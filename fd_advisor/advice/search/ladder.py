@@ -10,7 +10,7 @@ from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.pricing.solving import least_in_bands
 from fd_advisor.advice.question import CashNeed
-from fd_advisor.advice.search.menu import Menu
+from fd_advisor.advice.search.deposit_finder import DepositFinder
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.interest import TaxPeriod, build_schedule
 from fd_advisor.deposits.money import format_money, minor_unit
@@ -34,7 +34,9 @@ def ladder_for(needs: Sequence[CashNeed], horizon: date, availability: Availabil
     ladder = Ladder(case.amount)
     if not needs:
         return ladder
-    menu = Menu(availability, "maturity" if "maturity" in product.payouts else product.payouts[0])
+    finder = DepositFinder(
+        availability, "maturity" if "maturity" in product.payouts else product.payouts[0]
+    )
     withholding = _most_withheld(availability, horizon)
     for need in sorted(needs, key=lambda need: need.on):
         amount = need.amount.quantize(minor_unit(product.currency), ROUND_UP)
@@ -47,7 +49,7 @@ def ladder_for(needs: Sequence[CashNeed], horizon: date, availability: Availabil
             ladder.notes.append(
                 f"The {what} is left out, because all the money is back by {day(horizon)}."
             )
-        elif rung := _cheapest_rung(amount, need.on, menu, withholding):
+        elif rung := _cheapest_rung(amount, need.on, finder, withholding):
             ladder.rungs.append(rung)
             ladder.rest -= rung.principal
         else:
@@ -65,47 +67,54 @@ def ladder_for(needs: Sequence[CashNeed], horizon: date, availability: Availabil
 
 
 def _cheapest_rung(
-    amount: Decimal, by: date, menu: Menu, withholding: Sequence[TaxPeriod]
+    amount: Decimal, by: date, finder: DepositFinder, withholding: Sequence[TaxPeriod]
 ) -> Strand | None:
-    calendar = menu.calendar
+    calendar = finder.calendar
     last_day = calendar.last_payday(by)
-    if last_day <= menu.start:
+    if last_day <= finder.start:
         return None
-    tenures = [calendar.tenure_until(menu.start, last_day), *menu.turning_tenures(amount, last_day)]
+    tenures = [
+        calendar.tenure_until(finder.start, last_day),
+        *finder.turning_tenures(amount, last_day),
+    ]
     rungs = [
         Strand(
             principal=principal,
-            legs=calendar.in_turn(menu.start, [tenure], menu.payout),
+            legs=calendar.in_turn(finder.start, [tenure], finder.payout),
             rolls_over=False,
             meets=CashNeed(on=by, amount=amount),
         )
-        for tenure in _worth_sizing(tenures, amount, by, menu)
-        if (principal := _least_principal(amount, tenure, by, menu, withholding))
+        for tenure in _worth_sizing(tenures, amount, by, finder)
+        if (principal := _least_principal(amount, tenure, by, finder, withholding))
     ]
     cheapest = min(rungs, key=lambda rung: rung.principal, default=None)
     # A need below the bank's minimum would tie up more than it takes.
     return cheapest if cheapest and cheapest.principal <= amount else None
 
 
-def _worth_sizing(tenures: Sequence[Tenure], amount: Decimal, by: date, menu: Menu) -> list[Tenure]:
+def _worth_sizing(
+    tenures: Sequence[Tenure], amount: Decimal, by: date, finder: DepositFinder
+) -> list[Tenure]:
     """The few that earn the most before tax."""
-    found = filter(None, (menu.placement(menu.start, tenure, amount, by) for tenure in tenures))
-    return [
-        placement.tenure for placement in sorted(found, key=lambda placement: -placement.earns)[:3]
-    ]
+    found = filter(None, (finder.deposit(finder.start, tenure, amount, by) for tenure in tenures))
+    return [deposit.tenure for deposit in sorted(found, key=lambda deposit: -deposit.earns)[:3]]
 
 
 def _least_principal(
-    amount: Decimal, tenure: Tenure, by: date, menu: Menu, withholding: Sequence[TaxPeriod]
+    amount: Decimal,
+    tenure: Tenure,
+    by: date,
+    finder: DepositFinder,
+    withholding: Sequence[TaxPeriod],
 ) -> Decimal | None:
     def pays(principal: Decimal) -> Decimal:
-        placement = menu.placement(menu.start, tenure, principal, by)
-        if placement is None:
+        deposit = finder.deposit(finder.start, tenure, principal, by)
+        if deposit is None:
             return ZERO
-        terms = menu.calendar.terms(principal, placement.rate, menu.start, tenure, menu.payout)
+        terms = finder.calendar.terms(principal, deposit.rate, finder.start, tenure, finder.payout)
         return build_schedule(terms, withholding).maturity
 
-    return least_in_bands(pays, amount, menu.calendar.amount_ranges(menu.slabs))
+    return least_in_bands(pays, amount, finder.calendar.amount_ranges(finder.slabs))
 
 
 def _most_withheld(availability: Availability, horizon: date) -> list[TaxPeriod]:

@@ -2,8 +2,12 @@ from decimal import Decimal
 
 import pytest
 
+from fd_advisor.advice.intents.best_tenure import BestTenure
+from fd_advisor.advice.intents.break_early import BreakEarly
+from fd_advisor.advice.intents.goal_amount import GoalAmount
+from fd_advisor.advice.intents.quote import Quote
+from fd_advisor.advice.intents.tax_question import TaxQuestion
 from fd_advisor.advice.planning.completeness import what_is_missing
-from fd_advisor.advice.question import BestTenure, BreakEarly, GoalAmount, Quote, TaxQuestion
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ from datetime import date
 
 import pytest
 
+from fd_advisor.advice.intents.quote import Quote
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.follow_up import after_answer
-from fd_advisor.advice.question import Clarification, Earlier, Quote
+from fd_advisor.advice.question import Clarification, Earlier
 from fd_advisor.advice.reading.reader import read_message
 from fd_advisor.deposits.tenure import Tenure
 from tests.support.advice import demo_sources

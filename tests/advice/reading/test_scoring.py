@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from fd_advisor.advice.question import Quote, Reading
+from fd_advisor.advice.intents.quote import Quote
+from fd_advisor.advice.question import Reading
 from fd_advisor.advice.reading.reader import read_message
 from fd_advisor.advice.reading.scoring import parse_examples, score
 from fd_advisor.deposits.tenure import Tenure

@@ -25,7 +25,7 @@ _NOT_OFFERED = Decimal(-1)
 _MONTHS_VARY_BY = 4  # Days. Any run of months is within this of its length from another date.
 
 
-class Placement(NamedTuple):
+class CandidateDeposit(NamedTuple):
     """One deposit that the bank would book."""
 
     start: date
@@ -40,7 +40,9 @@ class Placement(NamedTuple):
         return PlannedLeg(start=self.start, ends=self.ends, tenure=self.tenure, payout=payout)
 
 
-class Menu:
+class DepositFinder:
+    """Finds the deposit that the card offers for a start, a tenure and an amount."""
+
     def __init__(self, availability: Availability, payout: Payout) -> None:
         self.payout = payout
         self.start = availability.pricer.case.start
@@ -59,24 +61,26 @@ class Menu:
             for slab in self.slabs
         ]
         self._covering: dict[tuple[date, Tenure], list[Slab]] = {}
-        self._placements: dict[tuple[date, Tenure, int], Placement] = {}
+        self._deposits: dict[tuple[date, Tenure, int], CandidateDeposit] = {}
 
-    def placement(self, start: date, tenure: Tenure, amount: Decimal, by: date) -> Placement | None:
+    def deposit(
+        self, start: date, tenure: Tenure, amount: Decimal, by: date
+    ) -> CandidateDeposit | None:
         """None unless the bank takes that amount for that tenure, and pays it back in time."""
         slab = self._slab(start, tenure, amount) if self.calendar.product.takes(amount) else None
         if slab is None:
             return None
         key = (start, tenure, id(slab))
-        if key not in self._placements:
-            self._placements[key] = self._priced(start, tenure, slab)
-        placement = self._placements[key]
-        return placement if placement.ends <= by else None
+        if key not in self._deposits:
+            self._deposits[key] = self._priced(start, tenure, slab)
+        deposit = self._deposits[key]
+        return deposit if deposit.ends <= by else None
 
-    def until(self, start: date, amount: Decimal, by: date) -> Placement | None:
+    def until(self, start: date, amount: Decimal, by: date) -> CandidateDeposit | None:
         """One deposit for exactly the time left."""
         if start >= by:
             return None
-        return self.placement(start, self.calendar.tenure_until(start, by), amount, by)
+        return self.deposit(start, self.calendar.tenure_until(start, by), amount, by)
 
     def turning_tenures(self, amount: Decimal, by: date) -> list[Tenure]:
         """Those that pay more than a day less would, or than a day more. Longest first."""
@@ -126,10 +130,12 @@ class Menu:
         except (AmountNotOffered, AmbiguousRate):
             return None
 
-    def _priced(self, start: date, tenure: Tenure, slab: Slab) -> Placement:
+    def _priced(self, start: date, tenure: Tenure, slab: Slab) -> CandidateDeposit:
         rate = rate_for(slab, self.eligibility.age_class(start), self.calendar.product.senior)
         terms = self.calendar.terms(Decimal(1), rate, start, tenure)
         ends = terms.matures
         if self.payout == "maturity":
-            return Placement(start, ends, tenure, rate, slab.row, growth(terms) - 1)
-        return Placement(start, ends, tenure, rate, slab.row, rate * (ends - start).days / 36500)
+            return CandidateDeposit(start, ends, tenure, rate, slab.row, growth(terms) - 1)
+        return CandidateDeposit(
+            start, ends, tenure, rate, slab.row, rate * (ends - start).days / 36500
+        )

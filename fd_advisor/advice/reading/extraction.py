@@ -1,22 +1,27 @@
 """Reads the fields of one message, once its intent is settled."""
 
+from fd_advisor.advice.intent import intents
+from fd_advisor.advice.question import IntentName
 from fd_advisor.advice.reading.amounts import SMALLEST_AMOUNT, read_amount
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.early_closure import read_early_closure
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    Fields,
+    distinct,
+    either,
+    show_number,
+)
 from fd_advisor.advice.reading.incomes import describes_only_income, rename_income
-from fd_advisor.advice.reading.intents import Intent
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.intent_weights import UNPRICED
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.payouts import compared_payouts, named_payouts
 from fd_advisor.advice.reading.person import read_person
 from fd_advisor.advice.reading.plans import read_plan
 from fd_advisor.advice.reading.portions import read_portion
 from fd_advisor.advice.reading.quantities import Quantity, tenure_of
-from fd_advisor.advice.reading.said import Fields, Said, distinct, either, show_number
 from fd_advisor.advice.reading.shares import doubt_unequal_parts
 from fd_advisor.advice.reading.tenures import read_tenures
-
-ASIDES = ("policy_question", "out_of_scope")
-UNPRICED = (*ASIDES, "cancel_instruction", "close_at_maturity")
 
 _PRODUCTS = {
     "tax-saver": Cues("!not|or|vs taxsaver !or|vs"),
@@ -28,10 +33,12 @@ _LONGEST_IDENTIFIER = 64
 _LONGEST_BY_UNIT = {"year": 10, "month": 120, "day": 3660}
 
 
-def read_statement(message: Message, intent: Intent, known: Fields, asked: set[str]) -> Said:
+def extract_fields(
+    message: ParsedMessage, intent: IntentName, known: Fields, asked: set[str]
+) -> ExtractedFields:
     """`known` is the question that this message continues, and `asked` what is open in it."""
-    said = Said()
-    if intent not in (*UNPRICED, "break_early", "goal_amount"):
+    said = ExtractedFields()
+    if intent not in UNPRICED and intents()[intent].takes_portion:
         read_portion(message, known, said)
     read_person(message, said)
     rename_income(message, known, said)
@@ -60,7 +67,7 @@ def read_statement(message: Message, intent: Intent, known: Fields, asked: set[s
     return said
 
 
-def read_deposit_id(message: Message, said: Said) -> None:
+def read_deposit_id(message: ParsedMessage, said: ExtractedFields) -> None:
     ids = distinct(each.written[:_LONGEST_IDENTIFIER] for each in message.with_role("deposit id"))
     if len(ids) > 1:
         choices = [f"{each}: as you wrote it" for each in ids]
@@ -69,7 +76,7 @@ def read_deposit_id(message: Message, said: Said) -> None:
         said.note("deposit_id", ids[0])
 
 
-def _read_deposit(message: Message, intent: Intent, said: Said) -> None:
+def _read_deposit(message: ParsedMessage, intent: IntentName, said: ExtractedFields) -> None:
     read_deposit_id(message, said)
     if intent in UNPRICED:
         return
@@ -81,7 +88,7 @@ def _read_deposit(message: Message, intent: Intent, said: Said) -> None:
         said.note("payout", None if is_an_incomes and intent != "goal_amount" else payouts[0])
 
 
-def _drop_idle_doubts(intent: Intent, said: Said) -> None:
+def _drop_idle_doubts(intent: IntentName, said: ExtractedFields) -> None:
     """Nothing will be priced, so an unclear figure is left out without troubling the depositor."""
     for name in said.doubtful:
         said.fields.pop(name, None)
@@ -89,7 +96,9 @@ def _drop_idle_doubts(intent: Intent, said: Said) -> None:
     said.doubts = [doubt for doubt in said.doubts if matters.intersection(doubt.missing)]
 
 
-def _doubt_stray_numbers(message: Message, length: str, known: Fields, said: Said) -> None:
+def _doubt_stray_numbers(
+    message: ParsedMessage, length: str, known: Fields, said: ExtractedFields
+) -> None:
     """A number that nothing explains may be the amount or a tenure, so it is never skipped.
     `length` names the field that a tenure would fill."""
     lacks_amount = "amount" not in said.fields and not (known.get("amount") and length not in known)
@@ -120,7 +129,7 @@ def _doubt_stray_numbers(message: Message, length: str, known: Fields, said: Sai
         said.doubt(question, length, choices=choices)
 
 
-def _repeats_a_tenure(number: Quantity, message: Message, said: Said) -> bool:
+def _repeats_a_tenure(number: Quantity, message: ParsedMessage, said: ExtractedFields) -> bool:
     """The 2 of "I prefer 2", in a message that goes on to compare 2 years."""
     tenures = said.fields.get("tenures", ())
     is_read = any(

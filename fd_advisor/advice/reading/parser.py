@@ -1,20 +1,17 @@
-"""A message as words and quantities, with each quantity's role worked out."""
+"""Parses text into words and quantities, and works out each quantity's role."""
 
-from bisect import bisect
-from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 
 from fd_advisor.advice.reading import roles
 from fd_advisor.advice.reading.bare_numbers import account_for, last_guess
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.numerals import Tokens
-from fd_advisor.advice.reading.quantities import Kind, Quantity, find_quantities
-from fd_advisor.advice.reading.roles import ADULT_AGES, AGE_ROLES, Role, RoleTable
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
+from fd_advisor.advice.reading.quantities import Quantity, find_quantities
+from fd_advisor.advice.reading.roles import ADULT_AGES, AGE_ROLES, Role
 from fd_advisor.advice.reading.shared_units import share_units
 from fd_advisor.advice.reading.tokens import tokenize
 from fd_advisor.advice.reading.vocabulary import THE_REST
-from fd_advisor.deposits.tenure import Tenure
 
 _TABLES = {
     "MONEY": roles.MONEY,
@@ -26,55 +23,12 @@ _PLACED = Cues("_ of? it|that? for|in|into a? PERIOD")
 _A_TERM = Cues("for|in _; _ deposit|keliye")
 
 
-@dataclass(frozen=True)
-class Message:
-    words: list[str]
-    quantities: list[Quantity]
-    today: date
-    has_question_mark: bool
-
-    def says(self, cues: Cues) -> bool:
-        return cues.found_in(self.words)
-
-    def around(self, quantity: Quantity, cues: Cues) -> bool:
-        return cues.around(self.words, quantity.at)
-
-    def find(self, kind: Kind, *wanted: Role | None) -> list[Quantity]:
-        """In the order said. `None` stands for a quantity that nothing marks."""
-        return [each for each in self.quantities if each.kind == kind and each.role in wanted]
-
-    def with_role(self, *wanted: Role) -> list[Quantity]:
-        return [each for each in self.quantities if each.role in wanted]
-
-    def role_of(self, quantity: Quantity, table: RoleTable) -> Role | None:
-        return next((role for role, cues in table if self.around(quantity, cues)), None)
-
-    def recast(self, number: Quantity, kind: Kind) -> None:
-        number.kind = self.words[number.at] = kind
-
-    def time_until(self, day: date | None) -> Tenure | None:
-        is_in_reach = day is not None and day.year - self.today.year < 100
-        return Tenure.between(self.today, day) if day and is_in_reach else None
-
-    def sentence_of(self, quantity: Quantity) -> int:
-        return bisect(self._stops, quantity.at)
-
-    def words_around(self, quantity: Quantity) -> list[str]:
-        """Its sentence, with both full stops."""
-        after = self.sentence_of(quantity)
-        return self.words[self._stops[after - 1] : self._stops[after] + 1]
-
-    @cached_property
-    def _stops(self) -> list[int]:
-        return [at for at, word in enumerate(self.words) if word == "."]
-
-
-def parse_message(text: str, today: date, currency: str | None = None) -> Message:
+def parse_message(text: str, today: date, currency: str | None = None) -> ParsedMessage:
     """`currency` is the conversation's, which decides how 10/02/2025 reads."""
     tokens = Tokens(tokenize(text))
     month_first = "USD" in tokens or (currency == "USD" and not {"INR", "lakh"} & {*tokens})
     words, quantities = find_quantities(tokens, today, month_first=month_first)
-    message = Message(words, quantities, today, "?" in text)
+    message = ParsedMessage(words, quantities, today, "?" in text)
     for number in message.find("NUMBER", None):
         account_for(number, message)
     share_units(message)
@@ -89,7 +43,7 @@ def parse_message(text: str, today: date, currency: str | None = None) -> Messag
     return message
 
 
-def _mark_shares(message: Message) -> None:
+def _mark_shares(message: ParsedMessage) -> None:
     """Percentages that divide the money: "30% for 1 year and 70% for 3"."""
     percents = [
         each
@@ -102,7 +56,7 @@ def _mark_shares(message: Message) -> None:
             each.role = "share"
 
 
-def _age_role(period: Quantity, message: Message) -> Role | None:
+def _age_role(period: Quantity, message: ParsedMessage) -> Role | None:
     """A period such as "72 years" is an age, unless it is plainly meant as a tenure."""
     if period.kind != "PERIOD" or period.unit != "year" or period.value not in ADULT_AGES:
         return None

@@ -1,20 +1,16 @@
-"""Answers to "cancel my renewal" and "close it at maturity", which words cannot yet carry out."""
+"""An order to pay a deposit out when it matures, which words cannot yet carry out."""
 
 from datetime import date
+from typing import Literal
 
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.intents.cancel_instruction import ITS
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import format_money
 
-_CANCELLING = (
-    "I cannot cancel a renewal in a conversation, so nothing has been changed, and any renewal "
-    "that you agreed to still stands. It can be cancelled at no cost until it is booked: do that "
-    "where the bank shows your renewals, or ask the bank's staff. The deposit then follows its "
-    "standing instruction, which may be to renew it, so ask for it to be paid out if you want the "
-    "money. Once a renewal is booked, ending it is an early closure, which I can price."
-)
 _HOW_TO_CLOSE = (
     "Ask the bank to pay it out at maturity, in place of any renewal that you have agreed to. "
     "To take only a part, tell me how much to take out and for how long to renew the rest."
@@ -22,9 +18,25 @@ _HOW_TO_CLOSE = (
 _UNCHANGED = "I cannot arrange that in a conversation, so nothing has been changed."
 
 
-def not_renewing_notice(case: Case) -> Finding:
-    is_cancelling = case.question.intent == "cancel_instruction"
-    return Finding(key="not_renewing", text=_CANCELLING if is_cancelling else _closing(case))
+class CloseAtMaturity(Intent):
+    intent: Literal["close_at_maturity"] = "close_at_maturity"
+
+    position = 12
+    prompt_hint = "take the money then, and not renew"
+    is_priced = False
+    is_instruction = True
+    about = "held_deposit"
+    cues = f"""
+        do|will not want|need? to|it|be* renew|autorenew|renewed|extend !the|interest; no autorenew
+        do not want? to? renew the deposit|MONEY; renew ~ mat|nahi; . no renew; without renew
+        stop|cancel|close|disable|remove|off {ITS} autorenew; autorenew ~ off|band|cancel|stop
+        stop it|my|the|deposit|ID|from* from renew
+        pay it|everything|deposit|ID|all|my|the* out .|,|instead|please|to|at|on
+        .|,|please|just payout my|the|it|everything deposit|ID|money|whole|.
+    """
+
+    def notices(self, case: Case) -> list[Finding]:
+        return [Finding(key="not_renewing", text=_closing(case))]
 
 
 def _closing(case: Case) -> str:

@@ -4,14 +4,14 @@ from itertools import groupby
 
 from fd_advisor.advice.answer import Option
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.explaining.situation import Situation
+from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.money import format_rate
 
 _MOST_RIVALS_NAMED = 2
 
 
-def recommendation(at: Situation) -> Finding | None:
+def recommendation(at: PricedOptions) -> Finding | None:
     if not at.is_comparison:
         return None
     verdict = (
@@ -31,7 +31,7 @@ def recommendation(at: Situation) -> Finding | None:
     return Finding(key="recommendation", text=" ".join(sentences))
 
 
-def break_even(at: Situation) -> Finding | None:
+def break_even(at: PricedOptions) -> Finding | None:
     if at.break_even is None:
         return None
     varied, fixed = at.option(at.break_even.option), at.option(at.break_even.against)
@@ -50,7 +50,7 @@ def _later_deposits(option: Option) -> str:
     return "the new deposit and its renewals" if option.rollovers else "the new deposit"
 
 
-def _leads(at: Situation) -> list[str]:
+def _leads(at: PricedOptions) -> list[str]:
     rivals = [(each.option, at.label(each.option.id)) for each in at.best_first[1:]]
     if at.baseline and at.baseline.id != at.best.id:
         rivals = [(at.baseline, "the best single deposit")]
@@ -64,7 +64,7 @@ def _leads(at: Situation) -> list[str]:
     return leads
 
 
-def _on_payouts(at: Situation) -> str:
+def _on_payouts(at: PricedOptions) -> str:
     if at.best.legs[0].payout == "maturity":
         return "Payouts are taken as spent, not reinvested: choose one if you need the income."
     if at.best.value_at_horizon == at.best_first[1].option.value_at_horizon:

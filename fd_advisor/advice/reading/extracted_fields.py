@@ -1,4 +1,4 @@
-"""What one message says, gathered field by field, with the doubts met on the way."""
+"""The question fields read from one message, with the clarifications that it calls for."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _Item = TypeVar("_Item")
 
 
 @dataclass
-class Said:
+class ExtractedFields:
     fields: Fields = field(default_factory=dict)
     doubts: list[Clarification] = field(default_factory=list)
 

@@ -18,25 +18,27 @@ class HolderNotCovered(InvalidInput):
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class TaxStatus:
+    """The regime, age band and rebate that apply to a taxpayer in one tax year."""
+
     regime: Regime
     age_band: AgeBand
     gets_rebate: bool
 
 
 # There are only a few, and a comparison asks for them many times.
-_standing = cache(Standing)
+_status = cache(TaxStatus)
 
 
-def standing_of(payer: Taxpayer, year: TaxYear, rules: YearRules) -> Standing:
+def tax_status_of(payer: Taxpayer, year: TaxYear, rules: YearRules) -> TaxStatus:
     """Only a resident individual has an age band or gets the rebate."""
     check_covered(payer, rules)
     if payer.holder_type != "individual" or payer.residency != "resident":
-        return _standing(payer.regime, "general", False)
+        return _status(payer.regime, "general", False)
     age = 0 if payer.birth_date is None else age_reached(payer.birth_date, year)
     if age >= rules.super_senior_age:
-        return _standing(payer.regime, "super_senior", True)
-    return _standing(payer.regime, "senior" if age >= rules.senior_age else "general", True)
+        return _status(payer.regime, "super_senior", True)
+    return _status(payer.regime, "senior" if age >= rules.senior_age else "general", True)
 
 
 def age_reached(birth_date: date, year: TaxYear) -> int:

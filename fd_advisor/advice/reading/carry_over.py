@@ -1,15 +1,17 @@
-"""What a new message keeps of the question before it."""
+"""The fields that a new message keeps of the question before it."""
 
-from typing import Any, get_args
-
-from fd_advisor.advice.question import INCOMES, MOST_OPTIONS, Facts, Question, Reading
-from fd_advisor.advice.reading.intents import Intent
-from fd_advisor.advice.reading.said import Fields, Said
+from fd_advisor.advice.intent import intent_of, intents
+from fd_advisor.advice.question import (
+    INCOMES,
+    MOST_OPTIONS,
+    SHARED_FIELDS,
+    IntentName,
+    Question,
+    Reading,
+)
+from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields
 from fd_advisor.advice.reading.tenures import ask_which_tenure
 
-QUESTIONS: dict[str, Any] = {
-    model.model_fields["intent"].default: model for model in get_args(get_args(Question)[0])
-}
 PLAIN = ("quote", "compare")
 CHOSEN_BY_ID = ("deposit_id", "product", "currency")
 PERSON = frozenset(
@@ -40,24 +42,18 @@ def fields_of(question: Question) -> Fields:
     return {name: value for name, value in question if value is not None and value != ()}
 
 
-def carried_over(earlier: Question, intent: Intent) -> Fields:
+def carried_over(earlier: Question, intent: IntentName) -> Fields:
     """All that still means the same under `intent`."""
     known = fields_of(earlier)
     if intent == earlier.intent:
         return known
-    known = {name: value for name, value in known.items() if name in Facts.model_fields}
-    if "goal_amount" in (intent, earlier.intent):
-        known.pop("amount", None)  # A target is no principal, nor the reverse.
-    if intent in ("goal_amount", "break_early"):
-        known.pop("portion", None)
-    if intent in ("best_tenure", "break_early"):
-        known.pop("tenures", None)
-    if intent == "payout_choice":
-        known.pop("payout", None)
-    return known
+    names = SHARED_FIELDS.difference(intents()[intent].not_inherited)
+    if intents()[intent].amount_is_target != intent_of(earlier).amount_is_target:
+        names -= {"amount"}
+    return {name: value for name, value in known.items() if name in names}
 
 
-def kept_by_a_new_question(earlier: Question, intent: Intent, said: Fields) -> Fields:
+def kept_by_a_new_question(earlier: Question, intent: IntentName, said: Fields) -> Fields:
     # The currency stays with an inherited income, so that a change of currency drops that too.
     names = PERSON | {"currency"}
     if not {"amount", "deposit_id"} & said.keys():
@@ -71,7 +67,7 @@ def with_chosen(known: Fields, name: str, chosen: str) -> Fields:
     return {name: chosen} | ({"amount": None} if was_described else {})
 
 
-def merged(kept: Fields, news: Said) -> Fields:
+def merged(kept: Fields, news: ExtractedFields) -> Fields:
     said, stale = news.fields, set[str]()
     if news.adds_income:
         said = said | {name: kept.get(name, 0) + said[name] for name in INCOMES if said.get(name)}
@@ -95,7 +91,7 @@ def _restated_incomes(kept: Fields, said: Fields) -> set[str]:
     return given if given == {"income"} else {name for name in given if kept[name] in sums}
 
 
-def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
+def reading_of(intent: IntentName, kept: Fields, said: ExtractedFields) -> Reading:
     fields = merged(kept, said)
     tenures = fields.get("tenures", ())
     if intent == "renew_instruction" and len(tenures) > 1 and not fields.get("parts"):
@@ -104,7 +100,7 @@ def reading_of(intent: Intent, kept: Fields, said: Said) -> Reading:
         said.doubt(f"I can compare {MOST_OPTIONS} tenures at most. Which ones?", "tenures")
     if intent in PLAIN and tenures:
         intent = "compare" if len(tenures) > 1 else "quote"
-    model = QUESTIONS[intent]
+    model = intents()[intent]
     unsure = said.doubtful | ({"split"} if "tenures" in said.doubtful else set())
     if "income" in unsure:
         unsure |= {*INCOMES}  # The question asks for the whole.

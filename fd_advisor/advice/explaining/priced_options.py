@@ -9,7 +9,7 @@ from fd_advisor.advice.answer import BreakEven, Option
 from fd_advisor.advice.case import Case
 from fd_advisor.advice.pricing.eligibility import rate_for
 from fd_advisor.advice.pricing.pricer import Priced, Pricer
-from fd_advisor.advice.pricing.projection import RunYear
+from fd_advisor.advice.pricing.projection import ProjectedYear
 from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.sources.citations import card_row_id, clause_ids
@@ -19,7 +19,7 @@ from fd_advisor.tax.liability import YearTax
 
 
 @dataclass(frozen=True)
-class Situation:
+class PricedOptions:
     pricer: Pricer
     sources: Sources
     horizon: date
@@ -88,7 +88,7 @@ class Situation:
     def label(self, option_id: str) -> str:
         return f"“{self.option(option_id).label}”"
 
-    def years(self) -> Iterator[tuple[Option, RunYear, YearTax]]:
+    def years(self) -> Iterator[tuple[Option, ProjectedYear, YearTax]]:
         for each in self.priced:
             for year, liability in zip(each.own.years, each.liabilities, strict=True):
                 yield each.option, year, liability

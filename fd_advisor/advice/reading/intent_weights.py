@@ -1,37 +1,25 @@
 """Weighs what a message is mainly asking for."""
 
 from collections import Counter
-from typing import Literal
 
+from fd_advisor.advice.intent import intents
+from fd_advisor.advice.question import IntentName
 from fd_advisor.advice.reading import intent_cues as cues
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.parts import stated_parts
 from fd_advisor.advice.reading.payouts import weighs_payouts
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.advice.reading.roles import PRINCIPAL_ROLES
 
-Intent = Literal[
-    "quote",
-    "compare",
-    "renew_or_split",
-    "break_early",
-    "payout_choice",
-    "best_tenure",
-    "goal_amount",
-    "tax_question",
-    "policy_question",
-    "renew_instruction",
-    "cancel_instruction",
-    "close_at_maturity",
-    "out_of_scope",
-]
-INSTRUCTIONS = ("renew_instruction", "cancel_instruction", "close_at_maturity")
+INSTRUCTIONS = {name for name, intent in intents().items() if intent.is_instruction}
+ASIDES = {name for name, intent in intents().items() if intent.is_aside}
+UNPRICED = {name for name, intent in intents().items() if not intent.is_priced}
 
 CLEAR = 5
 """The weight from which a message makes its request without help from earlier ones."""
 
 
-def weigh_intents(message: Message) -> Counter[Intent]:
+def weigh_intents(message: ParsedMessage) -> Counter[IntentName]:
     """A weight for each intent. On a tie the one listed first wins."""
     says = message.says
     has_sum = bool(message.find("MONEY", *PRINCIPAL_ROLES))
@@ -41,7 +29,7 @@ def weigh_intents(message: Message) -> Counter[Intent]:
     general = says(cues.GENERAL_QUESTION)
     priced = 2 * has_sum + 2 * bool(options) + 2 * says(cues.FIGURES)
 
-    weights: Counter[Intent] = Counter()
+    weights: Counter[IntentName] = Counter()
     weights["renew_instruction"] = (9 + 9 * has_parts) * _instructs(message)
     weights["compare"] = (priced + 3) * (options > 1) + says(cues.COMPARING) * (2 + has_sum)
     has_bare_numbers = bool(message.find("NUMBER", None)) and says(cues.ABOUT_DEPOSITS)
@@ -56,7 +44,7 @@ def weigh_intents(message: Message) -> Counter[Intent]:
         weights["payout_choice"] = 6 + 3 * has_sum + 3 * bool(options)
     weights["best_tenure"] = _seeking(message, has_sum=has_sum, options=options)
     weights["tax_question"] = max(
-        7 * says(cues.TAX_ASKED),
+        7 * says(cues.OF_INTENT["tax_question"]),
         says(cues.TAX_TOPICS) * (5 + (general and not (has_sum and options))),
         says(cues.TAX_FACTS) * (3 + 3 * general),
         2 * says(cues.ANY_TAX) + 2 * (general and says(cues.ANY_TAX) and not priced),
@@ -70,10 +58,13 @@ def weigh_intents(message: Message) -> Counter[Intent]:
         weights["policy_question"] = 1 + 2 * general
     weights["out_of_scope"] = _off_topic(message, options=options, has_sum=has_sum)
     _weigh_not_renewing(message, weights)
+    for name, intent in intents().items():
+        if intent.cue_weight and says(cues.OF_INTENT[name]):
+            weights[name] = intent.cue_weight
     return weights
 
 
-def _weigh_not_renewing(message: Message, weights: Counter[Intent]) -> None:
+def _weigh_not_renewing(message: ParsedMessage, weights: Counter[IntentName]) -> None:
     """These share their verbs with an early closure, and must never be priced as one."""
     says = message.says
     is_early = says(cues.BEFORE_MATURITY) and says(cues.BREAKING)
@@ -81,23 +72,21 @@ def _weigh_not_renewing(message: Message, weights: Counter[Intent]) -> None:
     is_in_general = any(map(says, (cues.SUPPOSING, cues.WHAT_HAPPENS, cues.WEIGHING_IT)))
     is_in_general = (is_in_general or says(cues.TAX_TOPICS)) and not weights["break_early"]
     is_new = message.find("MONEY", *PRINCIPAL_ROLES) and message.find("PERIOD", None)
-    if says(cues.CANCELLING):
-        weights["cancel_instruction"] = 20
-    elif is_early:
+    if is_early or says(cues.OF_INTENT["cancel_instruction"]):
         return
-    elif says(cues.DECLINING) or (at_maturity and not is_new):
+    if says(cues.DECLINING) or (at_maturity and not is_new):
         weights["close_at_maturity"] = 0 if is_in_general else 20
         weights["policy_question"] = max(weights["policy_question"], 5 * says(cues.DECLINING))
     elif at_maturity or says(cues.RENEWING_THE_REST):
         weights["break_early"] = 0
 
 
-def likeliest(weights: Counter[Intent]) -> Intent:
+def likeliest(weights: Counter[IntentName]) -> IntentName:
     intent, weight = weights.most_common(1)[0]
     return intent if weight else "out_of_scope"
 
 
-def _instructs(message: Message) -> bool:
+def _instructs(message: ParsedMessage) -> bool:
     is_asking = message.has_question_mark and not message.says(cues.A_REQUEST)
     renews = "renew" in message.words and message.find("PERIOD", None, "rebook")
     is_an_order = message.says(cues.INSTRUCTING) or (renews and not message.says(cues.FIGURES))
@@ -105,7 +94,7 @@ def _instructs(message: Message) -> bool:
     return bool(is_an_order) and not is_unsure and not message.says(cues.FORBIDDING)
 
 
-def _goal(message: Message, *, has_sum: bool) -> int:
+def _goal(message: ParsedMessage, *, has_sum: bool) -> int:
     has_target = bool(message.find("MONEY", "target", "wanted monthly"))
     has_need = bool(message.find("MONEY", "needed"))
     if message.says(cues.SEEKING_A_PRINCIPAL):
@@ -115,7 +104,7 @@ def _goal(message: Message, *, has_sum: bool) -> int:
     return 6 * (is_implied and not message.says(cues.COMPARING))
 
 
-def _breaking(message: Message, *, has_sum: bool) -> int:
+def _breaking(message: ParsedMessage, *, has_sum: bool) -> int:
     is_midway = message.with_role("elapsed") or message.find("DATE", "booked")
     is_midway = is_midway or (message.with_role("left") if message.says(cues.IMPATIENT) else [])
     if not message.says(cues.BREAKING) and not (is_midway and message.says(cues.LEAVING_MIDWAY)):
@@ -131,7 +120,7 @@ def _breaking(message: Message, *, has_sum: bool) -> int:
     return 7 if has_sum or (is_running and not is_in_general) else 0
 
 
-def _describes_a_running_deposit(message: Message, midway: list[Quantity]) -> bool:
+def _describes_a_running_deposit(message: ParsedMessage, midway: list[Quantity]) -> bool:
     """Unless its maturity is asked about, this is no new deposit to price from today."""
     if not midway or message.says(cues.TO_ITS_END) or message.says(cues.POLICY_TOPICS):
         return False
@@ -142,7 +131,7 @@ def _describes_a_running_deposit(message: Message, midway: list[Quantity]) -> bo
     return is_its_sum and len(sums) == 1 and is_booked and "PERIOD" in words
 
 
-def _seeking(message: Message, *, has_sum: bool, options: int) -> int:
+def _seeking(message: ParsedMessage, *, has_sum: bool, options: int) -> int:
     if message.says(cues.SEEKING_A_TENURE):
         return (5 + 3 * has_sum) if options < 2 else 4
     if options > 1:
@@ -157,14 +146,14 @@ def _seeking(message: Message, *, has_sum: bool, options: int) -> int:
     return 5 * bool(has_limit and has_sum and is_open and not options)
 
 
-def _needs_a_part(message: Message) -> bool:
+def _needs_a_part(message: ParsedMessage) -> bool:
     whole = max(each.value for each in message.find("MONEY", *PRINCIPAL_ROLES))
     needs_less = any(each.value < whole for each in message.find("MONEY", "needed"))
     return needs_less and not message.says(cues.BREAKING)
 
 
-def _off_topic(message: Message, *, options: int, has_sum: bool) -> int:
-    if not message.says(cues.OTHER_TOPICS) or message.says(cues.ON_A_DEPOSIT):
+def _off_topic(message: ParsedMessage, *, options: int, has_sum: bool) -> int:
+    if not message.says(cues.OF_INTENT["out_of_scope"]) or message.says(cues.ON_A_DEPOSIT):
         return 0
     is_placed_otherwise = message.says(cues.PLACED_OTHERWISE) and "deposit" not in message.words
     if is_placed_otherwise or not message.says(cues.NAMES_A_DEPOSIT):

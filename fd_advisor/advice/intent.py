@@ -1,0 +1,140 @@
+"""The base class of the intents: what each one declares, and what it does by default."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import ClassVar, Literal, Self, cast
+
+from fd_advisor.advice.answer import Option
+from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.case import Case
+from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.planning.planner import Planner
+from fd_advisor.advice.question import Clarification, Facts, Question, question_models
+from fd_advisor.advice.sources.bank import Product
+from fd_advisor.advice.wording import day
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.money import format_rate
+
+HOW_MUCH = "how much is the deposit"
+
+
+class Intent(Facts):
+    """A kind of question. A module of `intents/` subclasses it, and overrides what differs.
+
+    By default a question needs an amount and tenures, and has one option for each tenure.
+    """
+
+    label: ClassVar[str | None] = None
+    """Its name in the console's form. Without one, the form does not offer it."""
+    form_position: ClassVar[int] = 100
+    prompt_hint: ClassVar[str] = ""
+    """What the model is told that it means, if its name is not enough."""
+    cues: ClassVar[str] = ""
+    """The phrases that point to it, in the notation of the rule reader's `cues.py`."""
+    cue_weight: ClassVar[int] = 0
+    """What a cue weighs. 20 outweighs any figures; 0 leaves it to the reader's own rules."""
+
+    is_priced: ClassVar[bool] = True
+    """If not, `notices` is its whole answer."""
+    is_instruction: ClassVar[bool] = False
+    """Whether it orders something, so that no model may read it."""
+    is_aside: ClassVar[bool] = False
+    """Whether it is about no deposit, and leaves the conversation's facts as they were."""
+    about: ClassVar[Literal["any_money", "held_deposit", "running_term", "no_deposit"]] = (
+        "any_money"
+    )
+    """With `any_money`, a sum is new money unless it is just what one deposit is about to pay."""
+    takes_portion: ClassVar[bool] = True
+    amount_is_target: ClassVar[bool] = False
+    not_inherited: ClassVar[tuple[str, ...]] = ()
+    """The shared fields that mean something else here, so a message does not carry them over."""
+    outlasts_a_new_tenure: ClassVar[bool] = False
+    """Whether "and 3 years?" asks the same again, rather than for a quote."""
+    warns_of_birthday: ClassVar[bool] = True
+    closing_sentence: ClassVar[str] = ""
+
+    # What it needs.
+
+    def needs(self) -> dict[str, str]:
+        """The fields that it cannot do without, each with the words that ask for it."""
+        return (
+            {"amount": HOW_MUCH, "tenures": "for how long should it run"} if self.is_priced else {}
+        )
+
+    def refuse_conflicts(self) -> None:
+        """Raises InvalidInput for fields that cannot be sent together."""
+
+    @property
+    def may_mean_a_deposit(self) -> bool:
+        """Whether one of the customer's deposits is meant, when none is named."""
+        return True
+
+    @property
+    def prices_running_deposit(self) -> bool:
+        """As opposed to a new deposit made from its proceeds."""
+        return self.about == "running_term"
+
+    def preferred(self, products: list[Product]) -> list[Product]:
+        return products
+
+    def with_remainder(self, whole: Decimal) -> Self | None:
+        """With "the rest" as a sum, or None if nothing is left."""
+        return self
+
+    def derived_fields(self, deposit: Deposit | None) -> dict[str, object]:
+        """The values that follow from the deposit on record, or from its other fields."""
+        return {}
+
+    def contradicted_by(self, deposit: Deposit) -> str | None:
+        """What the record shows, if the question describes the deposit otherwise."""
+        return None
+
+    # Its options.
+
+    def plan(self, planner: Planner) -> Brief | Clarification:
+        payout = planner.payout(self.payout)
+        return planner.offer([planner.single(tenure, payout) for tenure in self.tenures])
+
+    def is_comparison(self, options: Sequence[Option]) -> bool:
+        """Whether the options are ranked, and one is recommended."""
+        return len(options) > 1
+
+    # Its sentences.
+
+    def notices(self, case: Case) -> list[Finding]:
+        return []
+
+    def opening(self, at: PricedOptions) -> str:
+        """What was asked, which the tax basis and the options follow."""
+        case, first = at.case, at.options[0].legs[0]
+        amount = at.money(case.amount)
+        if self.prices_running_deposit:
+            term = f"for {first.tenure.in_words()} at {format_rate(first.rate)}"
+            return f"For {amount} booked on {day(first.start)} {term}"
+        if case.deposit:
+            return f"For {amount} from your deposit {case.deposit.id}, renewed on {day(case.start)}"
+        return f"For {amount} deposited on {day(case.start)}"
+
+    def option_detail(self, at: PricedOptions, option: Option) -> str:
+        """What follows an option's rate."""
+        return ""
+
+    def before_recommendation(self, at: PricedOptions) -> Finding | None:
+        return None
+
+    def after_recommendation(self, at: PricedOptions) -> Finding | None:
+        return None
+
+    def assumptions(self, at: PricedOptions) -> Iterable[str]:
+        return ()
+
+
+def intents() -> dict[str, type[Intent]]:
+    """Every intent, by name."""
+    return cast("dict[str, type[Intent]]", question_models())
+
+
+def intent_of(question: Question) -> Intent:
+    """The same question. Values that lie below `Intent` can declare it only by its fields."""
+    return cast("Intent", question)

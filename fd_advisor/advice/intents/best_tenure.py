@@ -1,0 +1,77 @@
+"""The best plan on the card for a sum, with any cash that is needed on the way."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from fd_advisor.advice.answer import Option
+from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.intent import HOW_MUCH, Intent
+from fd_advisor.advice.planning.planner import Planner
+from fd_advisor.advice.question import CashNeed
+from fd_advisor.advice.search.best import best_plans
+from fd_advisor.advice.wording import day
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.tenure import Tenure
+
+
+class BestTenure(Intent):
+    intent: Literal["best_tenure"] = "best_tenure"
+    horizon: Tenure | None = None
+    """How long the money can stay."""
+    cash_needs: Annotated[tuple[CashNeed, ...], Field(max_length=6)] = ()
+
+    position, form_position = 6, 4
+    label = "Find the best tenure"
+    prompt_hint = "find the best plan"
+    not_inherited = ("tenures",)
+    warns_of_birthday = False  # The search has already tried waiting for it.
+    cues = """
+        best|right|good|better|highest deposit? tenure|plan|way|strategy|scheme
+        which|what deposit? tenure|maturity|scheme|plan !amount|value; how long !do|before|is|does
+        sweet spot
+        how many year|month|day !do|before|after; how much time|year|month|day keliye|ki|tak
+        sabse best; tenure ~ best|highest|most|maximum
+        suggest|recommend|pick|choose a|the|me* tenure|plan
+        special|any ~ tenure|scheme ... higher|better|more; pay|give the? most|best|highest !to
+        maximise|maximize|optimise|optimize; which deposit ~ best|highest|most|i; sabse more|better
+    """
+
+    def needs(self) -> dict[str, str]:
+        return {"amount": HOW_MUCH}
+
+    def derived_fields(self, deposit: Deposit | None) -> dict[str, object]:
+        if self.horizon or not self.tenures:
+            return {}
+        longest = max(self.tenures, key=lambda tenure: tenure.end(date(2000, 1, 1)))
+        return {"horizon": longest, "tenures": ()}
+
+    def plan(self, planner: Planner) -> Brief:
+        return best_plans(planner, planner.payout(self.payout), self.horizon, self.cash_needs)
+
+    def is_comparison(self, options: Sequence[Option]) -> bool:
+        return True
+
+    def opening(self, at: PricedOptions) -> str:
+        return f"{super().opening(at)} and back by {day(at.horizon)}"
+
+    def before_recommendation(self, at: PricedOptions) -> Finding | None:
+        best = at.best_first[0]
+        rungs = [
+            f"{at.money(leg.principal)} for {leg.planned.tenure.in_words()} pays "
+            f"{at.money(leg.proceeds)} on {day(leg.planned.ends)}, "
+            f"for the {at.money(need.amount)} needed by {day(need.on)}"
+            for strand, (leg, *_) in zip(best.plan.strands, best.own.strands, strict=True)
+            if (need := strand.meets)
+        ]
+        return Finding(key="ladder", text=f"In the ladder, {'; '.join(rungs)}.") if rungs else None
+
+    def assumptions(self, at: PricedOptions) -> Iterator[str]:
+        if self.horizon is None:
+            yield f"You gave no horizon, so the money is taken to be free until {day(at.horizon)}."
+        if any(sum(part.meets is None for part in each.plan.strands) > 1 for each in at.priced):
+            yield "The bank is taken to rate each equal part by its own amount, not by their sum."

@@ -1,0 +1,255 @@
+"""Staying in a running deposit, against closing it: for cash, or to rebook."""
+
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from typing import Literal
+
+from fd_advisor.advice.answer import CardRow, EarlyClosure, Leg
+from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.intent import HOW_MUCH, Intent
+from fd_advisor.advice.plan import Plan, PlannedLeg, Strand
+from fd_advisor.advice.planning.notices import CannotPrice
+from fd_advisor.advice.planning.planner import Planner
+from fd_advisor.advice.pricing.eligibility import rate_for
+from fd_advisor.advice.pricing.rates import look_up_rates, period_run
+from fd_advisor.advice.question import Clarification, PlausibleDate
+from fd_advisor.advice.sources.catalog import in_force
+from fd_advisor.advice.sources.citations import clause_ids
+from fd_advisor.advice.wording import day
+from fd_advisor.deposits.closure import describe_closure
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.money import format_money, format_rate, minor_unit, round_money
+from fd_advisor.deposits.rate_card import AmbiguousRate, AmountNotOffered, slab_for_amount
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.errors import InvalidInput
+from fd_advisor.values import PositiveMoney, Rate
+
+_LOCKED = {"tax_saver": "A tax-saver deposit", "non_callable": "A non-callable deposit"}
+_UNCHARGED = {
+    "senior-waiver": "The penalty is waived for a senior citizen.",
+    "rebooking-waiver": "The penalty is waived for rebooking.",
+    "too-early": "It is too early for any interest.",
+}
+
+
+class BreakEarly(Intent):
+    """`amount` is the running deposit's principal, and `tenures` are those to rebook for.
+    A deposit on record supplies the `booked_` fields."""
+
+    intent: Literal["break_early"] = "break_early"
+    booked_on: PlausibleDate | None = None
+    booked_rate: Rate | None = None
+    booked_tenure: Tenure | None = None
+    withdraw: PositiveMoney | None = None
+    """The part of the principal to take out, when not all of it."""
+
+    position, form_position = 4, 6
+    label = "Close early"
+    prompt_hint = "close a running deposit"
+    about = "running_term"
+    takes_portion = False
+    not_inherited = ("portion", "tenures")
+    outlasts_a_new_tenure = True
+    cues = """
+        break !even|up|down|into|it; break it !up|into|down; premature; close|cancel !to|on|by
+        exit|rebook
+        want out
+        need|want ~ money|cash|it ~ before ~ ends|mature|maturity
+        withdraw !interest|monthly|quarterly; redeem ... early|now; get|come|pull out of|.|early|now
+        take|get|pull ~ MONEY? out|back ~ early|now|today|before; pull|take ~ MONEY? out of|after
+        switch|move|shift ... stay|worth|penalty; need ~ money|cash|it now|urgently|today|early
+        ago ... want|need it|money|my|the* back; pay|eat|take|worth the|a? PERCENT? penalty
+    """
+
+    def needs(self) -> dict[str, str]:
+        return {
+            "amount": HOW_MUCH,
+            "booked_on": "on what date was it opened",
+            "booked_tenure": "for how long was it booked",
+        }
+
+    def derived_fields(self, deposit: Deposit | None) -> dict[str, object]:
+        if deposit is None:
+            return {}
+        return {
+            "booked_on": deposit.booked_on,
+            "booked_rate": deposit.rate,
+            "booked_tenure": deposit.tenure,
+        }
+
+    def contradicted_by(self, deposit: Deposit) -> str | None:
+        if (
+            self.amount in (None, deposit.principal, deposit.proceeds)
+            and self.booked_rate in (None, deposit.rate)
+            and self.booked_tenure in (None, deposit.tenure)
+        ):
+            return None
+        return (
+            f"{format_money(deposit.principal, deposit.currency)} booked on "
+            f"{day(deposit.booked_on)} for {deposit.tenure.in_words()} "
+            f"at {format_rate(deposit.rate)}"
+        )
+
+    def plan(self, planner: Planner) -> Brief | Clarification:
+        case, calendar, availability = planner.case, planner.calendar, planner.availability
+        running = self._running(planner)
+        if isinstance(running, Clarification):
+            return running
+        availability.refuse_vast_growth(running.ends, running)
+        part = round_money(self.withdraw or case.amount, calendar.product.currency)
+        for_cash = _close(planner, running, part, None)
+        run = period_run(for_cash.strands[0].legs[0], case, calendar)
+        if run and _booking_day_rate(running.start, run, planner) is None:
+            return _old_card_needed(running.start, run, planner)
+        proceeds = _proceeds(for_cash, planner)
+
+        time_left = [] if self.withdraw else [calendar.tenure_until(case.start, running.ends)]
+        plans, refusals = [planner.keep(running)], []
+        for tenure in self.tenures or time_left:
+            rebook = _close(planner, running, part, tenure)
+            new_deposit = rebook.strands[0].legs[1]
+            # A waiver for rebooking can raise the proceeds, and so move them to another band.
+            refusal = availability.leg_refusal(new_deposit, proceeds)
+            refusal = refusal or availability.leg_refusal(new_deposit, _proceeds(rebook, planner))
+            if refusal is None:
+                plans.append(rebook)
+            elif self.tenures:
+                refusals.append(refusal)
+        if len(plans) == 1 or not self.tenures:
+            plans.append(for_cash)
+        return planner.offer(plans, refusals)
+
+    def opening(self, at: PricedOptions) -> str:
+        part = f", taking out {at.money(self.withdraw)}" if self.withdraw else ""
+        return super().opening(at) + part
+
+    def before_recommendation(self, at: PricedOptions) -> Finding | None:
+        closed = [(leg, leg.closure) for option in at.options for leg in option.legs if leg.closure]
+        if not closed:
+            return None
+        # A waiver or TDS can make the options' closures differ. Closing for cash is planned last.
+        leg, closure = closed[-1]
+        after = " after TDS" if leg.tds else ""
+        if closure.already_paid_out:
+            after += f", allowing for the {at.money(closure.already_paid_out)} already paid out"
+        terms = describe_closure(at.product.early_closure, at.product.currency)
+        pays = f"Closing today pays {at.money(leg.proceeds)}{after}."
+        text = f"{pays} {_cost(at, leg, closure)} {terms}"
+        return Finding(key="closure", text=text, sources=at.clauses("early_closure"))
+
+    def assumptions(self, at: PricedOptions) -> Iterator[str]:
+        if self.booked_rate is None:
+            yield "The deposit's rate is taken from the card of its booking date."
+
+    def _running(self, planner: Planner) -> PlannedLeg | Clarification:
+        booked_on, tenure = self.booked_on, self.booked_tenure
+        if booked_on is None or tenure is None:
+            raise ValueError("an incomplete question reached planning")
+        self._refuse_unless_closable(booked_on, tenure, planner)
+        rate, row = self.booked_rate, None
+        if rate is None:
+            found = _booking_day_rate(booked_on, tenure, planner)
+            if found is None:
+                return Clarification(
+                    question="At what rate was it booked?", missing=("booked_rate",)
+                )
+            rate, row = found
+        return PlannedLeg(
+            start=booked_on,
+            ends=planner.calendar.matures(booked_on, tenure),
+            tenure=tenure,
+            payout=self.payout or "maturity",
+            contract_rate=rate,
+            contract_row=row,
+        )
+
+    def _refuse_unless_closable(self, booked_on: date, tenure: Tenure, planner: Planner) -> None:
+        case, product = planner.case, planner.product
+        due = product.interest.end_of(tenure, booked_on)
+        if case.obstacle:
+            raise CannotPrice(
+                f"{case.obstacle} It cannot be closed, in whole or in part, until the bank "
+                "releases it, so I cannot say what closing would pay you. Ask the bank what a "
+                "release needs."
+            )
+        if booked_on > case.start:
+            raise CannotPrice(f"A deposit that opens on {day(booked_on)} has not started yet.")
+        if due <= case.start:
+            raise CannotPrice(
+                f"That deposit's term ended on {day(due)}, so taking the money costs no penalty.",
+                clause_ids(product, "renewal"),
+            )
+        if product.scheme in _LOCKED:
+            raise CannotPrice(
+                f"{_LOCKED[product.scheme]} cannot be closed before it matures, on {day(due)}.",
+                clause_ids(product, "early_closure"),
+            )
+        if self.withdraw and not minor_unit(product.currency) <= self.withdraw <= case.amount:
+            raise CannotPrice(
+                f"The deposit's principal is {format_money(case.amount, product.currency)}, "
+                f"so {format_money(self.withdraw, product.currency)} cannot be taken out of it."
+            )
+
+
+def _close(planner: Planner, running: PlannedLeg, part: Decimal, rebook_for: Tenure | None) -> Plan:
+    today, whole = planner.case.start, planner.case.amount
+    closed = running.model_copy(update={"ends": today, "closed_early": True})
+    rebooked = planner.calendar.in_turn(today, [rebook_for] if rebook_for else [], running.payout)
+    strands = [Strand(principal=part, legs=(closed, *rebooked), rolls_over=bool(rebooked))]
+    if part < whole:
+        strands.append(Strand(principal=whole - part, legs=(running,)))
+    what = "Close it" if part == whole else "Close that part"
+    if rebook_for is None:
+        return Plan(id="close", label=f"{what} for cash", strands=tuple(strands))
+    label = f"{what} and rebook for {rebook_for.in_words()}"
+    return Plan(id=f"close-then-{rebook_for}", label=label, strands=tuple(strands))
+
+
+def _old_card_needed(booked_on: date, run: Tenure, planner: Planner) -> Clarification:
+    on_file = in_force(planner.sources.catalog.cards, planner.product.id, booked_on)
+    lack = "has no such rate" if on_file else "is not on file"
+    ask = "Can the bank supply it?" if on_file else "Can the bank load that card?"
+    return Clarification(
+        question=f"Closing early pays the rate for {run.in_words()} from the card in force on "
+        f"{day(booked_on)}, which {lack}. Today's rates cannot stand in for it. {ask}",
+        missing=("booking_date_card",),
+    )
+
+
+def _proceeds(plan: Plan, planner: Planner) -> Decimal:
+    """What its closure pays today."""
+    rates = look_up_rates(planner.case, plan, date.min, planner.sources)
+    try:
+        return planner.pricer.project(plan, rates, date.min).strands[0][0].proceeds
+    except InvalidInput as error:
+        raise CannotPrice(error.message) from None
+
+
+def _booking_day_rate(
+    booked_on: date, tenure: Tenure, planner: Planner
+) -> tuple[Decimal, CardRow] | None:
+    pricer = planner.pricer
+    product = pricer.calendar.product
+    card = in_force(planner.sources.catalog.cards, product.id, booked_on)
+    if card is None:
+        return None
+    slabs = card.content.slabs_for(booked_on, tenure, product.scheme)
+    try:
+        slab = slab_for_amount(slabs, pricer.case.amount)
+    except (AmountNotOffered, AmbiguousRate):
+        return None
+    rate = rate_for(slab, pricer.eligibility.age_class(booked_on), product.senior)
+    return rate, CardRow(version=card.version, row=slab.row)
+
+
+def _cost(at: PricedOptions, leg: Leg, closure: EarlyClosure) -> str:
+    lost = closure.interest_at_contract_rate - leg.interest
+    charged = f"The penalty is {at.money(closure.penalty)}."
+    if closure.basis in _UNCHARGED or not closure.penalty:
+        charged = _UNCHARGED.get(closure.basis, "There is no penalty.")
+    if lost <= closure.penalty:
+        return charged
+    return f"{charged} In all, you give up {at.money(lost)} of the interest earned so far."

@@ -1,0 +1,17 @@
+"""Which of several tenures leaves the most."""
+
+from typing import Literal
+
+from fd_advisor.advice.intent import HOW_MUCH, Intent
+
+
+class Compare(Intent):
+    intent: Literal["compare"] = "compare"
+
+    position, form_position = 2, 1
+    label = "Compare tenures"
+    prompt_hint = "several"
+    cues = "compare|vs|better|difference|ahead; which ... more|best"
+
+    def needs(self) -> dict[str, str]:
+        return {"amount": HOW_MUCH, "tenures": "which tenures should I compare"}

@@ -1,0 +1,115 @@
+"""Tax and TDS: on a new deposit, on a running one, or in general."""
+
+from typing import Literal
+
+from fd_advisor.advice.answer import Option, YearWorking
+from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.explaining.income import income_in_words
+from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.planning.planner import Planner
+from fd_advisor.advice.question import Clarification
+from fd_advisor.advice.sources.bank import Product
+from fd_advisor.advice.sources.citations import clause_ids
+from fd_advisor.deposits.holder import Residency
+from fd_advisor.deposits.money import format_money
+from fd_advisor.tax.citations import citation_ids
+from fd_advisor.tax.liability import tax_on_interest
+from fd_advisor.tax.tds import tds_on_interest
+from fd_advisor.tax.year_rules import Topic
+from fd_advisor.tax.years import tax_year_of
+from fd_advisor.values import ZERO
+
+_MOST_YEARS_TOLD = 11  # A ten-year deposit touches eleven.
+_TOPICS: dict[Residency, tuple[Topic, ...]] = {
+    "resident": ("accrual", "tds", "declaration"),
+    "nro": ("accrual", "tds-nro"),
+    "nre": ("nre",),
+}
+
+
+class TaxQuestion(Intent):
+    intent: Literal["tax_question"] = "tax_question"
+
+    position, form_position = 8, 8
+    label = "Work out tax and TDS"
+    outlasts_a_new_tenure = True
+    cues = """
+        . total|net tax|tds ~ on ~ MONEY
+        how much ~ !after tax|tds !bracket; tax|tds how much; calculate ~ tax|tds
+        what is|will|would|be|the|my* tax|tds !bracket|rate
+        tax|tds liability|payable|amount|due|outgo
+    """
+
+    def needs(self) -> dict[str, str]:
+        return {}
+
+    @property
+    def may_mean_a_deposit(self) -> bool:
+        return not self.other_interest or bool(self.portion)
+
+    @property
+    def prices_running_deposit(self) -> bool:
+        return not self.tenures
+
+    def preferred(self, products: list[Product]) -> list[Product]:
+        """Only Indian tax has rules to explain when there is no amount."""
+        return [each for each in products if self.amount or each.tax == "india"] or products
+
+    def plan(self, planner: Planner) -> Brief | Clarification:
+        if self.amount is None:
+            return Brief.unpriced(planner.case, _general_notices(planner))
+        if self.tenures:
+            return super().plan(planner)
+        if deposit := planner.case.deposit:
+            return planner.offer([planner.keep(planner.calendar.running(deposit))])
+        return Clarification(question="For how long should the deposit run?", missing=("tenures",))
+
+    def after_recommendation(self, at: PricedOptions) -> Finding | None:
+        told = [_years_of(at, option) for option in at.options if option.years]
+        return Finding(key="tax_by_year", text=" ".join(told)) if told else None
+
+
+def _general_notices(planner: Planner) -> list[Finding]:
+    """The rules in force, applied to a year's interest if the question gives one."""
+    case, product, rules = planner.case, planner.product, planner.sources.tax_rules
+    invitation = Finding(
+        key="invitation", text="Tell me an amount and a tenure, and I will work out their tax."
+    )
+    if product.tax == "flat":
+        text = "Interest is taxed at your own rate in the year it accrues, and nothing is withheld."
+        return [Finding(key="tax", text=text, sources=clause_ids(product, "tax")), invitation]
+
+    year = tax_year_of(case.start, product.tax)
+    in_force = rules.for_year(year).year
+    ids = citation_ids(in_force, _TOPICS[case.payer.residency])
+    notices = [Finding(key=each, text=rules.citation(each).text, sources=(each,)) for each in ids]
+    if interest := case.question.other_interest:
+        payer = case.payer.model_copy(update={"other_interest": ZERO})
+        tds = tds_on_interest(interest, year, payer, product.tax, rules)
+        tax = tax_on_interest(interest, year, payer, product.tax, rules)
+        text = f"On {format_money(interest, 'INR')} of interest from this bank in {year.label}, "
+        text += f"TDS is {format_money(tds.tds, 'INR')}. {tds.rule}"
+        if tax.tax is not None:
+            has_income = payer.income or payer.salary or payer.family_pension
+            on_top = f" on top of {income_in_words(payer, tax)}" if has_income else ""
+            text += f" That interest{on_top} costs {format_money(tax.tax, 'INR')} in tax."
+        notices.insert(0, Finding(key="tax", text=text, sources=(*tds.sections, *tax.sections)))
+    return [*notices, invitation]
+
+
+def _years_of(at: PricedOptions, option: Option) -> str:
+    which = f"For {at.label(option.id)}, by" if len(at.options) > 1 else "By"
+    years = [_year(at, year) for year in option.years[:_MOST_YEARS_TOLD]]
+    rest = "; and so on" if len(option.years) > _MOST_YEARS_TOLD else ""
+    return f"{which} tax year: {'; '.join(years)}{rest}."
+
+
+def _year(at: PricedOptions, year: YearWorking) -> str:
+    parts = [f"{at.money(year.interest)} interest"]
+    if year.tax is not None:
+        parts.append(f"{at.money(year.tax)} tax")
+    if year.tds:
+        parts.append(f"{at.money(year.tds)} TDS")
+    return f"in {year.year}, {', '.join(parts)}"

@@ -1,0 +1,138 @@
+"""What an intent builds its options with."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import ROUND_DOWN, Decimal
+from itertools import islice
+
+from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.case import Case
+from fd_advisor.advice.evidence import Finding
+from fd_advisor.advice.plan import Plan, PlannedLeg, Strand
+from fd_advisor.advice.planning.availability import Availability
+from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
+from fd_advisor.advice.planning.option_names import names_in_turn, short_id, tenure_names
+from fd_advisor.advice.pricing.eligibility import eligibility_of
+from fd_advisor.advice.pricing.pricer import Pricer
+from fd_advisor.advice.question import MOST_OPTIONS
+from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.advice.wording import day, how_often, listed
+from fd_advisor.deposits.conventions import Payout
+from fd_advisor.deposits.money import minor_unit
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.tax.liability import check_holder
+from fd_advisor.values import HUNDRED
+
+MOST_RENEWALS = 600
+"""Enough to set a week against ten years."""
+
+_MOST_HINTS = 2
+
+
+class Planner:
+    """Builds plans for one case, and keeps those that its product's card offers."""
+
+    def __init__(self, case: Case, sources: Sources) -> None:
+        self.case = case
+        self.sources = sources
+        self.pricer = Pricer.of(case, eligibility_of(case, sources), sources)
+        self.calendar = self.pricer.calendar
+        self.product = self.calendar.product
+        check_holder(case.payer, self.product.tax, sources.tax_rules)
+        card = sources.catalog.card_on(self.product.id, case.start)
+        self.availability = Availability(self.pricer, card)
+        if self.availability.top_rate > HUNDRED:
+            raise CannotPrice("With its senior uplift the rate card exceeds 100%, so ask the bank.")
+
+    def single(self, tenure: Tenure, payout: Payout, *, rolls_over: bool = True) -> Plan:
+        legs = self.calendar.in_turn(self.case.start, [tenure], payout)
+        strand = Strand(principal=self.case.amount, legs=legs, rolls_over=rolls_over)
+        if payout == "maturity":
+            return Plan(id=str(tenure), label=tenure.in_words(), strands=(strand,))
+        label = f"{tenure.in_words()}, paid {how_often(payout)}"
+        discounted = " at a discount" if payout == "monthly-discounted" else ""
+        return Plan(id=f"{tenure}-{payout}", label=label + discounted, strands=(strand,))
+
+    def in_turn(self, tenures: Sequence[Tenure], payout: Payout) -> Plan:
+        legs = self.calendar.in_turn(self.case.start, tenures, payout)
+        strand = Strand(principal=self.case.amount, legs=legs)
+        plan_id, label = names_in_turn(tenures)
+        return Plan(id=short_id(plan_id), label=label, strands=(strand,))
+
+    def side_by_side(
+        self, tenures: Sequence[Tenure], payout: Payout, shares: Sequence[Decimal] = ()
+    ) -> Plan:
+        currency = self.product.currency
+        shares = shares or equal_shares(self.case.amount, len(tenures), currency)
+        ids, words = tenure_names(tenures)
+        return Plan(
+            id=short_id("-and-".join(ids) if len(ids) > 1 else f"{ids[0]}-side-by-side"),
+            label=f"{listed(words)} side by side",
+            strands=tuple(
+                Strand(
+                    principal=each, legs=self.calendar.in_turn(self.case.start, [tenure], payout)
+                )
+                for each, tenure in zip(shares, tenures, strict=True)
+            ),
+        )
+
+    def keep(self, running: PlannedLeg) -> Plan:
+        strand = Strand(principal=self.case.amount, legs=(running,))
+        return Plan(id="keep", label="Keep it to maturity", strands=(strand,))
+
+    def offer(
+        self, asked: Sequence[Plan], refused: Sequence[Finding] = (), *, hints: bool = True
+    ) -> Brief:
+        """The plans that the bank would book, with the reason for each that it would not."""
+        plans, refusals = [], list(refused)
+        for plan in {plan.id: plan for plan in asked}.values():
+            if refusal := self.availability.refusal(plan):
+                refusals.append(refusal)
+            else:
+                plans.append(plan)
+        if len(plans) > MOST_OPTIONS:
+            text = f"Only the first {MOST_OPTIONS} of the {len(plans)} options are shown."
+            refusals.append(Finding(key=UNAVAILABLE, text=text))
+            del plans[MOST_OPTIONS:]
+        if not plans:
+            return Brief.unpriced(self.case, unavailable(refusals))
+
+        horizon = max(plan.ends for plan in plans)
+        first = plans[0].strands[0].legs[0]
+        self.availability.refuse_vast_growth(
+            horizon, None if first.contract_rate is None else first
+        )
+        for plan in [each for each in plans if self._renews_too_often(each, horizon)]:
+            text = f"“{plan.label}” is too short to compare with a deposit until {day(horizon)}."
+            refusals.append(Finding(key=UNAVAILABLE, text=text))
+            plans.remove(plan)
+        tenures = dict.fromkeys(self.case.question.tenures if hints else ())
+        nearby = filter(None, map(self.availability.better_nearby, tenures))
+        return Brief(
+            case=self.case,
+            plans=tuple(plans),
+            horizon=horizon,
+            notices=(*unavailable(refusals), *islice(nearby, _MOST_HINTS)),
+        )
+
+    def payout(self, asked: Payout | None) -> Payout:
+        """The product's own form of that payout: "monthly" may be discounted."""
+        offered = self.product.payouts
+        if asked is None or asked in offered:
+            return asked or offered[0]
+        for payout in offered:
+            if how_often(payout) == how_often(asked):
+                return payout
+        ways = listed([how_often(payout) for payout in offered], "or")
+        raise CannotPrice(f"The {self.product.name} pays interest {ways}, not {how_often(asked)}.")
+
+    def _renews_too_often(self, plan: Plan, horizon: date) -> bool:
+        lasts = [strand.legs[-1] for strand in plan.strands if strand.rolls_over]
+        renewals = sum((horizon - leg.ends) // (leg.ends - leg.start) for leg in lasts)
+        return renewals > MOST_RENEWALS and plan.ends < horizon
+
+
+def equal_shares(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
+    """The first takes what does not divide."""
+    share = (amount / parts).quantize(minor_unit(currency), ROUND_DOWN)
+    return [amount - share * (parts - 1), *[share] * (parts - 1)]
