@@ -175,7 +175,7 @@ def _best_paying_first(finder: DepositFinder, amount: Decimal) -> list[Candidate
         edge for slab in finder.slabs for edge in slab.tenures.edges(finder.start)
     )
     found = [
-        each for edge in edges if (each := finder.placement(finder.start, edge, amount, date.max))
+        each for edge in edges if (each := finder.deposit(finder.start, edge, amount, date.max))
     ]
     latest = finder.calendar.matures(finder.start, LONGEST_SUGGESTED)
     found = [each for each in found if each.ends <= latest] or found

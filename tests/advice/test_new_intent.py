@@ -5,6 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from fd_advisor.advice import intents as folder
+from fd_advisor.advice.intent import intents
+
 MODULE = """
 from typing import Literal
 
@@ -75,3 +78,10 @@ def test_one_module_adds_an_intent(tmp_path):
     assert got["label"] == "Renew each year"
     assert "renew_yearly (one year at a time)" in got["prompt"]
     assert "renew_yearly" in got["model_may_choose"]
+
+
+def test_each_module_holds_the_intent_of_its_name():
+    """Otherwise a copied module could take another's place unnoticed."""
+    modules = {file.stem for file in Path(folder.__file__).parent.glob("[a-z]*.py")}
+    found = {name: each.__module__.rpartition(".")[2] for name, each in intents().items()}
+    assert found == {name: name for name in modules}
