@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from api.too_large import AnswerTooLarge
 from fd_advisor import errors
 from fd_advisor.adapters import metrics
-from fd_advisor.advice.question import INTENTS
+from fd_advisor.advice.intent import intents
 from fd_advisor.advice.redaction import mask_identifiers
 from fd_advisor.values import reason_of
 from runtime.logs import describe
@@ -126,7 +126,7 @@ def _field(error: dict[str, Any]) -> str:
     where, *path = error["loc"]
     if error["type"] == "json_invalid":
         return "body"
-    return _printable(".".join(str(part) for part in path if part not in INTENTS) or where)
+    return _printable(".".join(str(part) for part in path if part not in intents()) or where)
 
 
 def _printable(text: str) -> str:

@@ -27,7 +27,7 @@ from fd_advisor.tax.income_tax import Assessment, Slice, assess, slices, topics_
 from fd_advisor.tax.liability import YearTax, tax_on_interest
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.rules import installed_rules
-from fd_advisor.tax.standing import standing_of
+from fd_advisor.tax.status import tax_status_of
 from fd_advisor.tax.wording import percent, rupees
 from fd_advisor.tax.year_rules import RegimeRules
 from fd_advisor.values import ZERO
@@ -64,14 +64,14 @@ def command(
         regime=regime,
         other_interest=other_interest or ZERO,
     )
-    standing = standing_of(payer, tax_year, rules)
-    assessment = assess(income, standing, rules)
-    slabs = list(slices(assessment.income, rules.regime(regime).slabs_for(standing.age_band)))
+    status = tax_status_of(payer, tax_year, rules)
+    assessment = assess(income, status, rules)
+    slabs = list(slices(assessment.income, rules.regime(regime).slabs_for(status.age_band)))
     added = None if interest is None else tax_on_interest(interest, tax_year, payer, "india", book)
 
-    sections = citation_ids(rules.year, topics_behind(standing, assessment))
+    sections = citation_ids(rules.year, topics_behind(status, assessment))
     citations = cited(sections + (added.sections if added else ()), book)
-    notes = notes_on(tax_year, book, age_unknown=age is None and standing.gets_rebate)
+    notes = notes_on(tax_year, book, age_unknown=age is None and status.gets_rebate)
     if added and added.costs_rebate:
         notes.append("This interest costs some or all of the rebate.")
 
@@ -81,7 +81,7 @@ def command(
                 "tax": json_rupees(assessment.tax),
                 "year": tax_year.label,
                 "regime": regime,
-                "age_band": standing.age_band,
+                "age_band": status.age_band,
                 "working": _working_json(assessment, slabs),
                 "on_interest": _added_json(added) if added else None,
                 "rules_year": rules.year,

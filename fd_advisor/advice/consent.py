@@ -7,7 +7,8 @@ import re
 from typing import Literal
 
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.question import Earlier, Facts, Question, Quote
+from fd_advisor.advice.intents.quote import Quote
+from fd_advisor.advice.question import SHARED_FIELDS, Earlier, Question
 from fd_advisor.advice.wording import day, how_often, listed
 from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.renewals.renewal import Renewal, State
@@ -64,9 +65,7 @@ def reply_to_terms(text: str, earlier: Earlier | None) -> Reply | None:
 
 def after_reply(instructed: Question) -> Earlier:
     """The facts stay for a follow-up. The instruction does not, so a second yes does nothing."""
-    return Earlier(
-        question=Quote(**{name: getattr(instructed, name) for name in Facts.model_fields})
-    )
+    return Earlier(question=Quote(**{name: getattr(instructed, name) for name in SHARED_FIELDS}))
 
 
 def terms_to_confirm(terms: RenewalTerms, replaces: str | None) -> Finding:

@@ -5,7 +5,8 @@ from importlib.resources import files
 import pytest
 
 from fd_advisor.adapters.bank_file import BankFileRefused, read_bank
-from fd_advisor.advice.question import BreakEarly, Quote
+from fd_advisor.advice.intents.break_early import BreakEarly
+from fd_advisor.advice.intents.quote import Quote
 from fd_advisor.deposits.tenure import Tenure, add_months
 from fd_advisor.services.actors import OPERATOR
 from fd_advisor.services.proposals import ChangeRefused

@@ -14,7 +14,8 @@ from sqlalchemy.exc import IntegrityError
 
 from fd_advisor.adapters.store import database, tables
 from fd_advisor.adapters.store.schema import DatabaseTooNew, migrate
-from fd_advisor.advice.question import Earlier, Quote
+from fd_advisor.advice.intents.quote import Quote
+from fd_advisor.advice.question import Earlier
 from fd_advisor.deposits.customer import Customer, Holdings
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages import advisory as steps

@@ -1,12 +1,19 @@
 """Facts about the depositor: age, tax and kind of holder."""
 
 from fd_advisor.advice.reading.cues import Cues
-from fd_advisor.advice.reading.dates import When
+from fd_advisor.advice.reading.dates import PartialDate
+from fd_advisor.advice.reading.extracted_fields import (
+    ExtractedFields,
+    distinct,
+    either,
+    is_rate,
+    plain,
+    show_number,
+)
 from fd_advisor.advice.reading.incomes import read_income, read_other_interest
-from fd_advisor.advice.reading.message import Message
+from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.quantities import Quantity
 from fd_advisor.advice.reading.roles import ADULT_AGES
-from fd_advisor.advice.reading.said import Said, distinct, either, is_rate, plain, show_number
 from fd_advisor.values import ZERO
 
 # No deposit pays this much, so an unexplained percentage from here up is a tax bracket.
@@ -79,11 +86,11 @@ _SOMEBODY_ELSE = Cues(f"""
 _SINCE = Cues("turned _ PERIOD ago")
 
 
-def is_about_somebody_else(message: Message) -> bool:
+def is_about_somebody_else(message: ParsedMessage) -> bool:
     return message.says(_SOMEBODY_ELSE)
 
 
-def read_person(message: Message, said: Said) -> None:
+def read_person(message: ParsedMessage, said: ExtractedFields) -> None:
     for name, values in _CLAIMS.items():
         said.note(name, next((value for value, cues in values.items() if message.says(cues)), None))
     _read_age(message, said)
@@ -93,7 +100,7 @@ def read_person(message: Message, said: Said) -> None:
     read_other_interest(message, said)
 
 
-def _read_age(message: Message, said: Said) -> None:
+def _read_age(message: ParsedMessage, said: ExtractedFields) -> None:
     own, others = message.with_role("age"), message.with_role("age of another")
     adults = [age for age in others if age.value in ADULT_AGES]
     stated = (adults or own) if is_about_somebody_else(message) else own
@@ -108,14 +115,14 @@ def _read_age(message: Message, said: Said) -> None:
         said.fields.pop("senior", None)
 
 
-def _age_today(age: Quantity, message: Message) -> int:
+def _age_today(age: Quantity, message: ParsedMessage) -> int:
     if message.around(age, _SINCE):
         since = next(period for period in message.quantities if period.at == age.at + 1)
         return int(age.value) + (since.tenure.months // 12 if since.tenure else 0)
     return int(age.value)
 
 
-def _read_birthday(message: Message, said: Said) -> None:
+def _read_birthday(message: ParsedMessage, said: ExtractedFields) -> None:
     marked = message.with_role("birthday")
     ages = [each for each in marked if each.kind == "NUMBER" or each.value in ADULT_AGES]
     if any(age.value != 60 for age in ages) or not (ages or {"60th", "senior"} & {*message.words}):
@@ -124,12 +131,12 @@ def _read_birthday(message: Message, said: Said) -> None:
         when = each.when
         if each.tenure and each not in ages:
             day = each.tenure.end(message.today)
-            when = When(day.month, day.day if each.tenure.days else None, day.year)
+            when = PartialDate(day.month, day.day if each.tenure.days else None, day.year)
         if when:
             said.note("turns_60_on", when.future(message.today))
 
 
-def _read_tax_rate(message: Message, said: Said) -> None:
+def _read_tax_rate(message: ParsedMessage, said: ExtractedFields) -> None:
     guesses = [] if "tds" in message.words else message.find("PERCENT", None, "rate", "new rate")
     stated = message.with_role("tax") or [
         each for each in guesses if each.value >= _ABOVE_ANY_DEPOSIT_RATE
@@ -146,7 +153,7 @@ def _read_tax_rate(message: Message, said: Said) -> None:
         said.note("tax_rate", ZERO)
 
 
-def _alternatives(message: Message, stated: list[Quantity]) -> list[Quantity]:
+def _alternatives(message: ParsedMessage, stated: list[Quantity]) -> list[Quantity]:
     """The 20 of "the 20 or 30% slab"."""
     places = {each.at for each in stated}
     return [
