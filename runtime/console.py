@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from fd_advisor.adapters.addresses import is_safe_to_send_to
 from fd_advisor.adapters.oidc_login import CodeFlow
 from fd_advisor.adapters.store.database import Database
+from fd_advisor.services.card_bookings import RenewalsOnCatalog
 from fd_advisor.services.clock import Clock
 from fd_advisor.services.desks.advice import AdviceDesk
 from fd_advisor.services.desks.cases import CaseDesk
@@ -69,7 +70,7 @@ def build_console(services: Services) -> Console:
         advice=AdviceDesk(record, library, services.renewals),
         renewals=RenewalDesk(record, library),
         cases=CaseDesk(record, library, services.jobs, timedelta(seconds=settings.stuck_seconds)),
-        catalog=CatalogDesk(record, library),
+        catalog=CatalogDesk(record, library, RenewalsOnCatalog(record, library)),
         uploads=UploadDesk(record, library, services.publishing),
     )
 

@@ -1,6 +1,7 @@
 """Starts and signals workflows. Every call is safe to repeat."""
 
 import hmac
+import json
 from contextlib import suppress
 from datetime import timedelta
 
@@ -17,7 +18,7 @@ from activities.mailbox import described, how_it_closed
 from fd_advisor.messages.chats import ChatRef
 from fd_advisor.messages.events import DeliveryRef, Errand
 from fd_advisor.messages.jobs import JobRef, Mailbox
-from fd_advisor.messages.renewals import RenewalRef
+from fd_advisor.messages.renewals import DecideSignal, RenewalRef
 from fd_advisor.services.ids import is_our_id
 from runtime.settings import Settings
 from workflows.advisory import AdvisoryWorkflow, start_options
@@ -113,7 +114,9 @@ class Starter:
             id_reuse_policy=_UNLESS_COMPLETED,
             task_queue=self._settings.renewal_task_queue,
             start_signal="decide" if errand.decision else "wake",
-            start_signal_args=[errand.decision] if errand.decision else [],
+            start_signal_args=[DecideSignal.model_validate_json(json.dumps(errand.decision))]
+            if errand.decision
+            else [],
             static_summary="Renew a deposit, once it is agreed and approved",
             search_attributes=_searchable(RENEWAL_ID, errand.subject_id),
             rpc_timeout=_RPC_TIMEOUT,

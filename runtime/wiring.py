@@ -21,12 +21,13 @@ from fd_advisor.demo.loader import is_demo_bank
 from fd_advisor.services.advisory import Advisory
 from fd_advisor.services.audit import AuditTrail
 from fd_advisor.services.campaigns import Campaigns
+from fd_advisor.services.card_bookings import RenewalsOnCatalog
 from fd_advisor.services.cards import Cards
 from fd_advisor.services.case_files import CaseFiles
 from fd_advisor.services.chats.codes import Codes
 from fd_advisor.services.chats.inbox import ChatInbox
-from fd_advisor.services.chats.links import ChatLinks
-from fd_advisor.services.chats.replies import ChatReplies
+from fd_advisor.services.chats.links import ChatLinks, why_no_consent
+from fd_advisor.services.chats.replies import ChatReplies, reply_if_asked_in_a_chat
 from fd_advisor.services.clock import Clock
 from fd_advisor.services.customers import Customers
 from fd_advisor.services.errands import Errands
@@ -48,6 +49,7 @@ from fd_advisor.services.renewals.approvals import Approvals
 from fd_advisor.services.renewals.bookings import Bookings
 from fd_advisor.services.renewals.confirmations import Confirmations
 from fd_advisor.services.renewals.estimates import estimate_the_rest
+from fd_advisor.services.renewals.on_import import RenewalsOnImport
 from fd_advisor.services.renewals.progress import RenewalProgress
 from fd_advisor.services.renewals.proofs import Proofs
 from fd_advisor.services.renewals.register import Register
@@ -115,8 +117,10 @@ def open_services(
     with ExitStack() as stack:
         database, _ = stack.enter_context(open_database(settings, may_migrate=may_migrate))
         retired = [each.get_secret_value() for each in settings.retired_audit_keys]
-        record = Record(database, AuditTrail(audit_key, clock, retired), clock, Outbox(clock))
-        library = Library(clock)
+        record = Record(database, AuditTrail(audit_key, clock, retired), clock, Outbox())
+        library, webhooks = Library(clock), Webhooks(record)
+        record.outbox.subscribers += [webhooks.on_event, partial(reply_if_asked_in_a_chat, record)]
+        usage = RenewalsOnCatalog(record, library)
         if may_migrate:
             estimate_the_rest(record, library)
         policy_search = PolicySearch(
@@ -148,16 +152,16 @@ def open_services(
             ),
             renewal_progress=RenewalProgress(register, core),
             bookings=Bookings(register, core),
-            webhooks=Webhooks(record),
+            webhooks=webhooks,
             chat_inbox=ChatInbox(record, channels, chat_links, jobs),
             chat_links=chat_links,
             chat_replies=ChatReplies(record, channels),
             errands=Errands(record),
             campaigns=Campaigns(record, library),
             case_files=CaseFiles(record, library),
-            customers=Customers(record, library),
-            publishing=Publishing(record, library, second_person=not embedded),
-            cards=Cards(record, library),
+            customers=Customers(record, library, RenewalsOnImport(record, library)),
+            publishing=Publishing(record, library, usage, second_person=not embedded),
+            cards=Cards(record, usage),
             quotes=Quotes(record, library, policy_search),
             jobs=jobs,
             job_queue=job_queue,
@@ -166,7 +170,7 @@ def open_services(
                 record,
                 library,
                 policy_search,
-                Confirmations(renewals),
+                Confirmations(renewals, why_no_consent),
                 _routing(settings) if claude else None,
             ),
             policy_search=policy_search,

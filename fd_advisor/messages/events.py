@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field, JsonValue, StringConstraints
 
 from fd_advisor.messages.message import Message, version
-from fd_advisor.messages.renewals import DecideSignal
 from fd_advisor.values import Value
 
 EventType = Literal["job.ended", "approval.needed", "renewal.changed", "maturity.near"]
@@ -21,7 +20,8 @@ class Errand(Message):
 
     workflow: Literal["renewal", "delivery", "chat"]
     subject_id: str
-    decision: DecideSignal | None = None
+    decision: dict[str, JsonValue] | None = None
+    """For a renewal, the input of its `decide` signal."""
 
 
 class Event(Message):

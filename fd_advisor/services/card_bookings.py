@@ -1,30 +1,71 @@
-"""The bookings that a back-dated card contradicts, and those made on a withdrawn one."""
+"""The deposits, advice and renewals that a change to the catalog bears on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import renewals
+from fd_advisor.adapters.store import catalog, customers, jobs, renewals
 from fd_advisor.advice.pricing.renewal import card_rate
 from fd_advisor.advice.sources.catalog import Sources, in_force
 from fd_advisor.errors import AdvisorError
 from fd_advisor.messages.advisory import Pins
-from fd_advisor.messages.catalog import BookingOnCard, Document, DocumentVersion
+from fd_advisor.messages.catalog import AdviceGiven, BookingOnCard, Document, DocumentVersion
+from fd_advisor.messages.events import Errand
 from fd_advisor.renewals.booking import BookingOrder
 from fd_advisor.renewals.instruction import NewDeposit
 from fd_advisor.renewals.renewal import Renewal
 from fd_advisor.services.customers import existing_holdings
 from fd_advisor.services.library import Library
 from fd_advisor.services.proposals import with_documents
+from fd_advisor.services.record import Record
 
 
-def contradicted_by(
+@dataclass(frozen=True)
+class RenewalsOnCatalog:
+    """The `CatalogUsage` that publishing is given."""
+
+    record: Record
+    library: Library
+
+    def currencies_held(self, connection: Connection) -> dict[str, str]:
+        return customers.currencies_held(connection)
+
+    def advice_on(self, connection: Connection, document_id: int) -> tuple[AdviceGiven, ...]:
+        return tuple(
+            AdviceGiven(job_id=job_id, customer_id=customer_id, at=at)
+            for job_id, customer_id, at in jobs.that_used_card(connection, document_id)
+        )
+
+    def bookings_on(
+        self, connection: Connection, card: DocumentVersion
+    ) -> tuple[BookingOnCard, ...]:
+        now = self.library.sources_now(connection)
+        found: list[BookingOnCard] = []
+        for renewal, order, pins in _orders(connection, card.name, card.effective_from):
+            then = self.library.at(connection, pins.catalog_revision).catalog
+            used = in_force(then.cards, card.name, order.instruction.on)
+            if used and used.version == card.version:
+                found += _lines(connection, renewal, order, now)
+        return tuple(found)
+
+    def contradicted_by(
+        self, connection: Connection, documents: Sequence[Document]
+    ) -> tuple[BookingOnCard, ...]:
+        if not catalog.current_revision(connection):
+            return ()
+        return _contradicted(connection, documents, self.library.sources_now(connection))
+
+    def catalog_changed(self, connection: Connection) -> None:
+        for renewal_id, *_ in renewals.waiting(connection):
+            self.record.outbox.send(connection, Errand(workflow="renewal", subject_id=renewal_id))
+
+
+def _contradicted(
     connection: Connection, documents: Sequence[Document], now: Sources
 ) -> tuple[BookingOnCard, ...]:
-    """Those for which one of these cards would be in force, at another rate."""
     changed = replace(now, catalog=with_documents(now.catalog, documents))
     found: list[BookingOnCard] = []
     for product in sorted({each.name for each in documents if each.kind == "rate_card"}):
@@ -38,19 +79,6 @@ def contradicted_by(
             if after is not before:
                 lines = _lines(connection, renewal, order, changed)
                 found += (each for each in lines if each.card_rate != each.rate)
-    return tuple(found)
-
-
-def booked_on(
-    connection: Connection, library: Library, card: DocumentVersion
-) -> tuple[BookingOnCard, ...]:
-    now = library.sources_now(connection)
-    found: list[BookingOnCard] = []
-    for renewal, order, pins in _orders(connection, card.name, card.effective_from):
-        then = library.at(connection, pins.catalog_revision).catalog
-        used = in_force(then.cards, card.name, order.instruction.on)
-        if used and used.version == card.version:
-            found += _lines(connection, renewal, order, now)
     return tuple(found)
 
 

@@ -4,11 +4,10 @@ from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import catalog
 from fd_advisor.errors import InvalidInput, NotFound
-from fd_advisor.messages.catalog import AdviceGiven, DocumentVersion, Withdrawal
+from fd_advisor.messages.catalog import DocumentVersion, Withdrawal
 from fd_advisor.services.actors import Actor, Permission
-from fd_advisor.services.card_bookings import booked_on
-from fd_advisor.services.library import Library
-from fd_advisor.services.publishing import CATALOG_CASE, review_waiting_renewals
+from fd_advisor.services.catalog_usage import CatalogUsage
+from fd_advisor.services.publishing import CATALOG_CASE
 from fd_advisor.services.record import Record
 
 
@@ -17,9 +16,9 @@ class UnknownCard(NotFound):
 
 
 class Cards:
-    def __init__(self, record: Record, library: Library) -> None:
+    def __init__(self, record: Record, usage: CatalogUsage) -> None:
         self._record = record
-        self._library = library
+        self._usage = usage
 
     def versions(self, actor: Actor, product: str | None = None) -> list[DocumentVersion]:
         actor.require(Permission.READ_CATALOG)
@@ -41,10 +40,10 @@ class Cards:
             catalog.lock(connection)
             document_id, card = _published_card(connection, product, version)
             if card.withdrawal_reason is not None:
-                return _withdrawal(connection, self._library, product, version)
+                return _withdrawal(connection, self._usage, product, version)
             catalog.withdraw(connection, document_id, reason.strip())
-            withdrawal = _withdrawal(connection, self._library, product, version)
-            review_waiting_renewals(self._record, connection)
+            withdrawal = _withdrawal(connection, self._usage, product, version)
+            self._usage.catalog_changed(connection)
             key = f"{product}:{version}"
             self._record.audit.append(
                 connection, CATALOG_CASE, "withdraw_card", withdrawal, key=key, actor=actor.name
@@ -67,10 +66,9 @@ def _published_card(
     raise UnknownCard(f"{product} has no rate card of version {version}.", field="version")
 
 
-def _withdrawal(connection: Connection, library: Library, product: str, version: int) -> Withdrawal:
+def _withdrawal(
+    connection: Connection, usage: CatalogUsage, product: str, version: int
+) -> Withdrawal:
     document_id, card = _published_card(connection, product, version)
-    advice = tuple(
-        AdviceGiven(job_id=job_id, customer_id=customer_id, at=at)
-        for job_id, customer_id, at in catalog.jobs_that_used(connection, document_id)
-    )
-    return Withdrawal(card=card, advice=advice, bookings=booked_on(connection, library, card))
+    advice, bookings = usage.advice_on(connection, document_id), usage.bookings_on(connection, card)
+    return Withdrawal(card=card, advice=advice, bookings=bookings)

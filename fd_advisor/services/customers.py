@@ -9,6 +9,7 @@ from fd_advisor.deposits.customer import Holdings
 from fd_advisor.errors import NotFound
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.customer_imports.imports import CustomerImports
+from fd_advisor.services.customer_imports.instructions import Instructions
 from fd_advisor.services.library import Library
 from fd_advisor.services.record import Record
 
@@ -39,9 +40,9 @@ def _for_advice(holdings: Holdings) -> Holdings:
 
 
 class Customers:
-    def __init__(self, record: Record, library: Library) -> None:
+    def __init__(self, record: Record, library: Library, instructions: Instructions) -> None:
         self._record = record
-        self.imports = CustomerImports(record, library)
+        self.imports = CustomerImports(record, library, instructions)
 
     def holdings(self, actor: Actor, customer_id: str) -> Holdings:
         actor.require(Permission.READ_CASES)

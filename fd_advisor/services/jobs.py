@@ -5,13 +5,15 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import job_queue, jobs
+from fd_advisor.advice.consent import reply_in
 from fd_advisor.advice.planning.references import refuse_unknown_references
 from fd_advisor.advice.redaction import identifiers_of, mask_identifiers, masked_question
 from fd_advisor.errors import Conflict, Forbidden, NotFound, Overloaded
+from fd_advisor.messages.access import Role
 from fd_advisor.messages.job_view import AuditEntry, Job
 from fd_advisor.messages.jobs import JobEnding, JobRef, JobRequest, Phase
+from fd_advisor.messages.renewals import ConsentGiven
 from fd_advisor.services.actors import Actor, Permission
-from fd_advisor.services.chats.replies import reply_if_asked_in_a_chat
 from fd_advisor.services.customers import holdings_of
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.job_metrics import count_ending
@@ -19,7 +21,6 @@ from fd_advisor.services.job_queue import JobQueue
 from fd_advisor.services.library import Library
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.record import Record
-from fd_advisor.services.renewals.replies import with_own_consent
 
 MOST_WAITING = 100
 
@@ -60,7 +61,6 @@ def announce_ending(record: Record, connection: Connection, job_id: str) -> None
     caller = heading.pop("caller")
     record.outbox.emit(connection, "job.ended", **heading)
     count_ending(connection, job_id, heading["phase"])
-    reply_if_asked_in_a_chat(record, connection, job_id)
     record.outbox.release(connection, caller)
     following = job_queue.first_of(connection, heading["conversation_id"])
     if following and following.caller != caller:
@@ -76,6 +76,15 @@ def _masked(request: JobRequest, keep: Collection[str] = ()) -> JobRequest:
     if request.question:
         return request.model_copy(update={"question": masked_question(request.question, keep)})
     return request.model_copy(update={"message": mask_identifiers(request.message or "", keep)})
+
+
+def _with_own_consent(actor: Actor, request: JobRequest, job_id: str) -> JobRequest:
+    """A yes from the customer, or through the bank's app, is its own proof."""
+    is_first_hand = not actor.roles.isdisjoint({Role.CUSTOMER, Role.APP})
+    if request.consent is None and is_first_hand and reply_in(request.message or "") == "yes":
+        given = ConsentGiven(channel="conversation", reference=job_id)
+        return request.model_copy(update={"consent": given})
+    return request
 
 
 class Jobs:
@@ -167,7 +176,7 @@ class Jobs:
             )
 
         job_id = new_id("J")
-        request = with_own_consent(actor, request, job_id)
+        request = _with_own_consent(actor, request, job_id)
         jobs.add(
             connection,
             job_id,

@@ -1,16 +1,17 @@
 """Commits errands and events with the record, and rings for the dispatcher afterwards."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
 from pydantic import JsonValue
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import outbox, webhooks
+from fd_advisor.adapters.store import outbox
 from fd_advisor.adapters.store.database import after_commit
-from fd_advisor.messages.events import Delivery, Errand, Event, EventType
-from fd_advisor.services.clock import Clock
-from fd_advisor.services.ids import new_id
+from fd_advisor.messages.events import Errand, EventType
+
+Subscriber = Callable[[Connection, EventType, dict[str, JsonValue]], None]
 
 
 class Listener(Protocol):
@@ -26,8 +27,9 @@ class Listener(Protocol):
 
 
 class Outbox:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self) -> None:
+        self.subscribers: list[Subscriber] = []
+        """Each is told of every event, inside the transaction that caused it."""
         self.listener: Listener | None = None
         """This process's dispatcher, if it has one. Otherwise another's sweep finds the work."""
 
@@ -52,27 +54,5 @@ class Outbox:
             after_commit(connection, partial(listener.conversation_waits, conversation_id))
 
     def emit(self, connection: Connection, event_type: EventType, **data: JsonValue) -> None:
-        """One delivery for each webhook that wants this type of event."""
-        for_whom = webhooks.subscribed_to(connection, event_type)
-        if for_whom:
-            event, event_id = (
-                Event(type=event_type, timestamp=self._clock.now(), data=data),
-                new_id("EV"),
-            )
-            for webhook_id in for_whom:
-                self.deliver(connection, webhook_id, event_id, event)
-
-    def deliver(
-        self, connection: Connection, webhook_id: str, event_id: str, event: Event
-    ) -> Delivery:
-        delivery = Delivery(
-            id=new_id("D"),
-            webhook_id=webhook_id,
-            event_id=event_id,
-            event=event,
-            state="pending",
-            attempts=(),
-        )
-        webhooks.add_delivery(connection, delivery, self._clock.now())
-        self.send(connection, Errand(workflow="delivery", subject_id=delivery.id))
-        return delivery
+        for subscriber in self.subscribers:
+            subscriber(connection, event_type, data)

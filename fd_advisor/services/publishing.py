@@ -10,13 +10,12 @@ from fd_advisor.adapters.bank_file import BankBundle, CardFile, PolicyFile
 from fd_advisor.adapters.cards.reader import read_card
 from fd_advisor.adapters.cards.reading import CardChoices
 from fd_advisor.adapters.policies.reader import read_policy
-from fd_advisor.adapters.store import catalog, changes, customers, people, renewals
+from fd_advisor.adapters.store import catalog, changes, people
 from fd_advisor.advice.sources.catalog import Catalog
 from fd_advisor.errors import Conflict, Forbidden, NotFound
-from fd_advisor.messages.catalog import BookingOnCard, Change, ChangeState, ChangeSummary, Document
-from fd_advisor.messages.events import Errand
+from fd_advisor.messages.catalog import Change, ChangeState, ChangeSummary, Document
 from fd_advisor.services.actors import Actor, Permission
-from fd_advisor.services.card_bookings import contradicted_by
+from fd_advisor.services.catalog_usage import CatalogUsage
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.library import Library
 from fd_advisor.services.paging import Page, page_of
@@ -67,7 +66,10 @@ class PolicyUpload:
 
 
 class Publishing:
-    def __init__(self, record: Record, library: Library, *, second_person: bool) -> None:
+    def __init__(
+        self, record: Record, library: Library, usage: CatalogUsage, *, second_person: bool
+    ) -> None:
+        self._usage = usage
         self._record = record
         self._library = library
         self._second_person = second_person
@@ -121,7 +123,7 @@ class Publishing:
     def change(self, actor: Actor, change_id: str) -> Change:
         actor.require(Permission.READ_CATALOG)
         with self._record.database.reading() as connection:
-            return change_as_it_stands(connection, self._library, change_id)
+            return change_as_it_stands(connection, self._usage, change_id)
 
     def changes(
         self, actor: Actor, *, state: ChangeState | None, cursor: str | None, size: int
@@ -158,7 +160,7 @@ class Publishing:
         documents = [proposal.document for proposal in proposals if proposal.item.changed]
         self._check(connection, documents)
         items = tuple(proposal.item for proposal in proposals)
-        contradicts = _contradicted(connection, self._library, documents)
+        contradicts = self._usage.contradicted_by(connection, documents)
         if preview or not documents:
             return Change(
                 id=None,
@@ -204,7 +206,7 @@ class Publishing:
                     "shown no longer hold. Discard it, and propose it again."
                 )
         self._check(connection, documents)
-        contradicts = _contradicted(connection, self._library, documents)
+        contradicts = self._usage.contradicted_by(connection, documents)
         summary = ChangeSummary(items=change.items, contradicts=contradicts)
         changes.set_summary(connection, change_id, summary)
         return self._publish(connection, actor, change_id)
@@ -217,7 +219,7 @@ class Publishing:
     def _publish(self, connection: Connection, actor: Actor, change_id: str) -> Change:
         catalog.publish(connection, change_id)
         if any(each.kind != "policy" for each in documents_in(connection, change_id)):
-            review_waiting_renewals(self._record, connection)
+            self._usage.catalog_changed(connection)
         changes.decide(connection, change_id, "published", actor.name, self._record.clock.now())
         return self._audited(connection, actor, change_id)
 
@@ -236,7 +238,7 @@ class Publishing:
     def _check(self, connection: Connection, documents: list[Document]) -> None:
         current = self._catalog(connection, catalog.current_revision(connection))
         today = self._record.clock.today(with_documents(current, documents).bank.time_zone)
-        held = customers.currencies_held(connection)
+        held = self._usage.currencies_held(connection)
         refuse_if_inconsistent(current, documents, held, today)
 
     def _catalog(self, connection: Connection, revision: int) -> Catalog | None:
@@ -255,31 +257,17 @@ class Publishing:
                     )
 
 
-def review_waiting_renewals(record: Record, connection: Connection) -> None:
-    """Wakes the workflow of each, which reviews its terms against the catalog."""
-    for renewal_id, *_ in renewals.waiting(connection):
-        record.outbox.send(connection, Errand(workflow="renewal", subject_id=renewal_id))
-
-
 def documents_in(connection: Connection, change_id: str) -> list[Document]:
     return [catalog.load(connection, each) for each in catalog.ids_in_change(connection, change_id)]
 
 
-def change_as_it_stands(connection: Connection, library: Library, change_id: str) -> Change:
+def change_as_it_stands(connection: Connection, usage: CatalogUsage, change_id: str) -> Change:
     """A proposal also contradicts what has been booked since it was made."""
     change = existing_change(connection, change_id)
     if change.state != "proposed":
         return change
-    contradicts = _contradicted(connection, library, documents_in(connection, change_id))
+    contradicts = usage.contradicted_by(connection, documents_in(connection, change_id))
     return change.model_copy(update={"contradicts": contradicts})
-
-
-def _contradicted(
-    connection: Connection, library: Library, documents: list[Document]
-) -> tuple[BookingOnCard, ...]:
-    if not catalog.current_revision(connection):
-        return ()
-    return contradicted_by(connection, documents, library.sources_now(connection))
 
 
 def existing_change(connection: Connection, change_id: str) -> Change:

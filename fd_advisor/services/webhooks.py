@@ -8,6 +8,7 @@ from ssl import SSLContext
 
 import httpx
 import standardwebhooks
+from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.addresses import is_safe_to_send_to
@@ -19,6 +20,9 @@ from fd_advisor.messages.events import (
     DeliveryRef,
     DeliveryResult,
     DeliveryState,
+    Errand,
+    Event,
+    EventType,
     NewWebhook,
     Webhook,
     WebhookRequest,
@@ -102,6 +106,29 @@ class Webhooks:
                 lambda delivery: delivery.id,
             )
 
+    def on_event(self, connection: Connection, kind: EventType, data: dict[str, JsonValue]) -> None:
+        """Queues one delivery for each webhook that wants this type of event."""
+        if for_whom := webhooks.subscribed_to(connection, kind):
+            event = Event(type=kind, timestamp=self._record.clock.now(), data=data)
+            event_id = new_id("EV")
+            for webhook_id in for_whom:
+                self._queue(connection, webhook_id, event_id, event)
+
+    def _queue(
+        self, connection: Connection, webhook_id: str, event_id: str, event: Event
+    ) -> Delivery:
+        delivery = Delivery(
+            id=new_id("D"),
+            webhook_id=webhook_id,
+            event_id=event_id,
+            event=event,
+            state="pending",
+            attempts=(),
+        )
+        webhooks.add_delivery(connection, delivery, self._record.clock.now())
+        self._record.outbox.send(connection, Errand(workflow="delivery", subject_id=delivery.id))
+        return delivery
+
     def redeliver(
         self, actor: Actor, delivery_id: str, idempotency_key: str | None = None
     ) -> Delivery:
@@ -109,9 +136,7 @@ class Webhooks:
             first = _delivery(connection, delivery_id)
             if _webhook(connection, first.webhook_id).disabled_at:
                 raise WebhookDisabled("That webhook is disabled.")
-            return self._record.outbox.deliver(
-                connection, first.webhook_id, first.event_id, first.event
-            )
+            return self._queue(connection, first.webhook_id, first.event_id, first.event)
 
         actor.require(Permission.MANAGE_WEBHOOKS)
         return self._record.write_once(

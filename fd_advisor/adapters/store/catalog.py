@@ -4,12 +4,10 @@ Each publication or withdrawal raises the catalog's revision by one, and a docum
 revisions at which it came and went. So the catalog at any revision can be read for ever.
 """
 
-from datetime import datetime
-
 from sqlalchemy import Connection, func, insert, or_, select, update
 
 from fd_advisor.adapters.store.database import insert_if_absent
-from fd_advisor.adapters.store.tables import card_uses, catalog_head, jobs, tax_rules
+from fd_advisor.adapters.store.tables import card_uses, catalog_head, tax_rules
 from fd_advisor.adapters.store.tables import catalog_documents as documents
 from fd_advisor.messages.catalog import (
     CONTENT_TYPES,
@@ -124,19 +122,6 @@ def note_use(connection: Connection, job_id: str, product: str, version: int) ->
     row = connection.execute(card.with_for_update(read=True)).one()
     insert_if_absent(connection, card_uses, document_id=row.id, job_id=job_id)
     return row.withdrawn_revision is None
-
-
-def jobs_that_used(
-    connection: Connection, document_id: int
-) -> list[tuple[str, str | None, datetime]]:
-    """Each job's id, customer and time."""
-    rows = connection.execute(
-        select(jobs.c.id, jobs.c.customer_id, jobs.c.ended_at)
-        .join(card_uses)
-        .where(card_uses.c.document_id == document_id)
-        .order_by(jobs.c.serial)
-    )
-    return [(row.id, row.customer_id, row.ended_at) for row in rows]
 
 
 def keep_rules(connection: Connection, rules: RuleBook) -> None:

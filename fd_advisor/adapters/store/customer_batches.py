@@ -1,22 +1,18 @@
 """Customers and deposits many at a time, as dictionaries of their models' fields."""
 
 from collections.abc import Collection, Sequence
-from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Connection, Table, bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, Table, bindparam, delete, func, insert, select, update
 
 from fd_advisor.adapters.store.customers import joint_holder_rows
 from fd_advisor.adapters.store.tables import (
     customers,
     deposits,
     joint_holders,
-    ledger_bookings,
-    renewals,
 )
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.renewals.renewal import State
 
 Fields = dict[str, Any]
 
@@ -62,21 +58,6 @@ def zero_padded_ids(connection: Connection, kind: str) -> dict[str, str]:
     table = customers if kind == "customer" else deposits
     padded = connection.scalars(select(table.c.id).where(table.c.id.startswith("0")))
     return {each.lstrip("0"): each for each in padded}
-
-
-def settled_maturities(connection: Connection, ids: Collection[str]) -> dict[str, date]:
-    """The latest maturity at which this service renewed or closed each deposit."""
-    if not ids:
-        return {}
-    # The ledger books a moment before the renewal says so.
-    in_ledger = select(ledger_bookings).where(ledger_bookings.c.renewal_id == renewals.c.id)
-    settled = (
-        select(renewals.c.deposit_id, renewals.c.matures_on)
-        .where(renewals.c.deposit_id.in_(ids))
-        .where(or_(renewals.c.state == State.BOOKED, in_ledger.exists()))
-        .order_by(renewals.c.matures_on)
-    )
-    return {row.deposit_id: row.matures_on for row in connection.execute(settled)}
 
 
 def save_customers(connection: Connection, added: list[Fields], changed: list[Fields]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from fd_advisor.adapters.store.database import insert_if_absent, paged
-from fd_advisor.adapters.store.tables import audit_entries, conversations, jobs
+from fd_advisor.adapters.store.tables import audit_entries, card_uses, conversations, jobs
 from fd_advisor.advice.question import Earlier
 from fd_advisor.messages.job_view import Job
 from fd_advisor.messages.jobs import ConversationSoFar, JobRequest, Phase
@@ -203,3 +203,16 @@ def _job(row: Row[Any]) -> Job:
         accepted_at=row.accepted_at,
         ended_at=row.ended_at,
     )
+
+
+def that_used_card(
+    connection: Connection, document_id: int
+) -> list[tuple[str, str | None, datetime]]:
+    """Each job's id, customer and time."""
+    rows = connection.execute(
+        select(jobs.c.id, jobs.c.customer_id, jobs.c.ended_at)
+        .join(card_uses)
+        .where(card_uses.c.document_id == document_id)
+        .order_by(jobs.c.serial)
+    )
+    return [(row.id, row.customer_id, row.ended_at) for row in rows]

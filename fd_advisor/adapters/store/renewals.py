@@ -1,14 +1,14 @@
 """Renewals. Each is one document, with the columns that lists and constraints need beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, insert, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, insert, or_, select, tuple_, update
 
 from fd_advisor.adapters.store.customers import HELD_BY_CUSTOMER
 from fd_advisor.adapters.store.database import paged
-from fd_advisor.adapters.store.tables import audit_entries, deposits, renewals
+from fd_advisor.adapters.store.tables import audit_entries, deposits, ledger_bookings, renewals
 from fd_advisor.messages.renewals import StoredRenewal
 from fd_advisor.renewals.renewal import BEFORE_BOOKING, LIVE, WAITING, Renewal, State
 
@@ -97,6 +97,21 @@ def waiting(connection: Connection) -> list[tuple[str, str, str]]:
     return [
         tuple(row) for row in connection.execute(found.where(renewals.c.state.in_(BEFORE_BOOKING)))
     ]
+
+
+def settled_maturities(connection: Connection, ids: Collection[str]) -> dict[str, date]:
+    """The latest maturity at which this service renewed or closed each deposit."""
+    if not ids:
+        return {}
+    # The ledger books a moment before the renewal says so.
+    in_ledger = select(ledger_bookings).where(ledger_bookings.c.renewal_id == renewals.c.id)
+    settled = (
+        select(renewals.c.deposit_id, renewals.c.matures_on)
+        .where(renewals.c.deposit_id.in_(ids))
+        .where(or_(renewals.c.state == State.BOOKED, in_ledger.exists()))
+        .order_by(renewals.c.matures_on)
+    )
+    return {row.deposit_id: row.matures_on for row in connection.execute(settled)}
 
 
 def priced_since(connection: Connection, since: datetime) -> Iterator[tuple[Renewal, str]]:

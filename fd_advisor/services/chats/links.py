@@ -132,3 +132,8 @@ class ChatLinks:
                 connection, chat.id, step, chat, key=chat.conversation_id, actor=by.name
             )
         return chat
+
+
+def why_no_consent(connection: Connection, job_id: str) -> str | None:
+    """A link outlasts a lost phone or a reissued number, so it is too weak to move money."""
+    return wording.ADVICE_ONLY if chats.chat_that_asked(connection, job_id) else None

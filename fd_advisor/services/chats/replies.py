@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 
 import structlog
+from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from fd_advisor.adapters.channels.parts import first_part
@@ -13,7 +14,7 @@ from fd_advisor.adapters.store.chat_replies import Pending
 from fd_advisor.adapters.store.chat_reply_parts import FailedPart
 from fd_advisor.adapters.store.database import after_commit
 from fd_advisor.messages.chats import ChatRef, ChatReply, ReplyKind, ReplyProgress, ReplyState
-from fd_advisor.messages.events import Errand
+from fd_advisor.messages.events import Errand, EventType
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.chats import metrics, wording
 from fd_advisor.services.ids import new_id
@@ -40,7 +41,13 @@ def queue_reply(
         record.outbox.send(connection, Errand(workflow="chat", subject_id=chat_id))
 
 
-def reply_if_asked_in_a_chat(record: Record, connection: Connection, job_id: str) -> None:
+def reply_if_asked_in_a_chat(
+    record: Record, connection: Connection, event_type: EventType, data: dict[str, JsonValue]
+) -> None:
+    """A subscriber to the outbox, which queues a job's ending for the chat that asked."""
+    if event_type != "job.ended":
+        return
+    job_id = str(data["job_id"])
     chat_id = chats.chat_that_asked(connection, job_id)
     if chat_id and (job := jobs.find(connection, job_id)):
         queue_reply(record, connection, chat_id, wording.ending_of(job), "answer", job_id)

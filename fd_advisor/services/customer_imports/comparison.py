@@ -18,6 +18,7 @@ from fd_advisor.adapters.store import past_terms
 from fd_advisor.adapters.tables.table import OnProgress
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.services.customer_imports import merging
+from fd_advisor.services.customer_imports.instructions import Instructions
 from fd_advisor.services.customer_imports.plausibility import (
     Fault,
     customer_faults,
@@ -39,6 +40,7 @@ class Comparison:
     def __init__(
         self,
         connection: Connection,
+        instructions: Instructions,
         parsed: ParsedImport,
         bank: Bank,
         today: date,
@@ -47,6 +49,7 @@ class Comparison:
     ) -> None:
         self._connection, self._parsed = connection, parsed
         self._bank, self._today, self._writes = bank, today, writes
+        self._instructions = instructions
         self._problems = parsed.problems
         self._padded: dict[str, dict[str, str]] = {}
         self.tally: Counter[tuple[str, str]] = Counter()
@@ -92,7 +95,7 @@ class Comparison:
     def _deposits(self, ids: Sequence[str]) -> None:
         parsed = self._parsed
         on_record = batches.find_deposits(self._connection, ids, lock=self._writes)
-        settled = batches.settled_maturities(self._connection, list(on_record))
+        settled = self._instructions.settled_maturities(self._connection, list(on_record))
         strangers = self._unknown_holders(ids)
         saved: dict[str, list[Fields]] = {"added": [], "changed": []}
         for key in ids:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from fd_advisor.adapters.customer_files.parsed_import import ParsedImport, ParsedRecord
 from fd_advisor.adapters.customer_files.reader import read_export
-from fd_advisor.adapters.store import booked_deposits, customer_batches, renewals
+from fd_advisor.adapters.store import customer_batches
 from fd_advisor.advice.sources.bank import Bank
 from fd_advisor.errors import Conflict, InvalidInput
 from fd_advisor.messages.customer_imports import (
@@ -23,14 +23,13 @@ from fd_advisor.messages.customer_imports import (
     Imported,
     ImportReport,
 )
-from fd_advisor.messages.events import Errand
 from fd_advisor.services.actors import Actor, Permission
 from fd_advisor.services.customer_imports import omissions
 from fd_advisor.services.customer_imports.comparison import Comparison
+from fd_advisor.services.customer_imports.instructions import Instructions
 from fd_advisor.services.ids import new_id
 from fd_advisor.services.library import Library
 from fd_advisor.services.record import Record
-from fd_advisor.services.renewals.estimates import update_estimates
 from fd_advisor.values import Value
 
 Stage = Literal["Reading", "Checking", "Saving"]
@@ -66,7 +65,8 @@ def _unwatched(stage: Stage, done: int, total: int) -> None:
 class CustomerImports:
     """Reads and checks with no lock held. Only what differs is compared again, under the lock."""
 
-    def __init__(self, record: Record, library: Library) -> None:
+    def __init__(self, record: Record, library: Library, instructions: Instructions) -> None:
+        self._instructions = instructions
         self._record = record
         self._library = library
 
@@ -90,7 +90,11 @@ class CustomerImports:
             comparison = self._check(parsed, on_progress)
             with self._record.database.reading() as connection:
                 missing = omissions.deposits_to_mark(
-                    connection, parsed.deposits, export.complete, self._record.clock.now()
+                    connection,
+                    self._instructions,
+                    parsed.deposits,
+                    export.complete,
+                    self._record.clock.now(),
                 )
             checked = _Checked("file", digest, parsed, comparison, missing)
         except InvalidInput as refusal:
@@ -123,7 +127,9 @@ class CustomerImports:
 
     def _check(self, parsed: ParsedImport, on_progress: OnStage) -> Comparison:
         with self._record.database.reading() as connection:
-            check = Comparison(connection, parsed, *self._bank_today(connection), writes=False)
+            check = Comparison(
+                connection, self._instructions, parsed, *self._bank_today(connection), writes=False
+            )
             ids = list(parsed.customers), list(parsed.deposits)
             check.run(*ids, partial(on_progress, "Checking"))
         return check
@@ -133,7 +139,8 @@ class CustomerImports:
     ) -> ImportReport:
         customer_batches.wait_for_other_imports(connection)
         first = checked.comparison
-        save = Comparison(connection, checked.parsed, *self._bank_today(connection), writes=True)
+        bank, today = self._bank_today(connection)
+        save = Comparison(connection, self._instructions, checked.parsed, bank, today, writes=True)
         try:
             save.run(
                 first.differing["customer"],
@@ -145,7 +152,12 @@ class CustomerImports:
                 "A deposit was booked under one of these ids meanwhile, so nothing was loaded. "
                 "Send it again."
             ) from None
-        self._follow_up(connection, save, checked)
+        omissions.mark_missing(connection, checked.missing, today)
+        self._instructions.records_changed(
+            connection,
+            {*save.differing["deposit"], *checked.missing},
+            {*save.differing["customer"], *save.first_holders},
+        )
         untouched = {key: n for key, n in first.tally.items() if key[1] in ("unchanged", "stale")}
         case_id = new_id("IMP")
         report = _report(case_id, checked, save.tally + Counter(untouched))
@@ -158,19 +170,6 @@ class CustomerImports:
             versions=self._library.pins_now(connection),
         )
         return report
-
-    def _follow_up(self, connection: Connection, saved: Comparison, checked: _Checked) -> None:
-        """What rests on the records that changed: estimates of TDS, and waiting renewals."""
-        sources = self._library.sources_now(connection)
-        omissions.mark_missing(connection, checked.missing, sources.today)
-        deposit_ids = {*saved.differing["deposit"], *checked.missing}
-        customer_ids = {*saved.differing["customer"], *saved.first_holders}
-        update_estimates(connection, customer_ids & booked_deposits.holders(connection), sources)
-        for renewal_id, deposit_id, customer_id in renewals.waiting(connection):
-            if deposit_id in deposit_ids or customer_id in customer_ids:
-                self._record.outbox.send(
-                    connection, Errand(workflow="renewal", subject_id=renewal_id)
-                )
 
 
 def _parse_json(customer_id: str, sent: CustomerRecord) -> ParsedImport:

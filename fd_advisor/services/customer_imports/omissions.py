@@ -5,9 +5,10 @@ from datetime import date, datetime, timedelta
 
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import booked_deposits, past_terms
 from fd_advisor.adapters.store import customer_batches as batches
+from fd_advisor.adapters.store import past_terms
 from fd_advisor.errors import InvalidInput
+from fd_advisor.services.customer_imports.instructions import Instructions
 from fd_advisor.services.customer_imports.merging import matured_terms
 
 _OLDEST_EXPORT = timedelta(days=3)
@@ -20,7 +21,11 @@ class ExportMayBeIncomplete(InvalidInput):
 
 
 def deposits_to_mark(
-    connection: Connection, listed: Collection[str], complete: bool | None, now: datetime
+    connection: Connection,
+    instructions: Instructions,
+    listed: Collection[str],
+    complete: bool | None,
+    now: datetime,
 ) -> list[str]:
     """The ids that go missing. A file that covers most of the book must say if it is complete."""
     if complete is False or (complete is None and not listed):
@@ -30,7 +35,7 @@ def deposits_to_mark(
             "The file lists no deposit, so it is not the whole book.", field="complete"
         )
     expected = batches.active_deposits(connection)
-    expected -= booked_deposits.not_expected_in_an_export(connection, now - _OLDEST_EXPORT)
+    expected -= instructions.not_in_an_export(connection, now - _OLDEST_EXPORT)
     omitted = sorted(expected.difference(listed))
     if complete:
         return omitted

@@ -15,7 +15,7 @@ from fd_advisor.messages.catalog import (
     DocumentVersion,
 )
 from fd_advisor.services.actors import Actor, Permission
-from fd_advisor.services.card_bookings import booked_on
+from fd_advisor.services.catalog_usage import CatalogUsage
 from fd_advisor.services.desks.desk import PAGE_SIZE, Desk
 from fd_advisor.services.library import BankNotSetUp
 from fd_advisor.services.publishing import change_as_it_stands, documents_in
@@ -55,7 +55,10 @@ class OpenChange:
     reader_proposed_it: bool
 
 
+@dataclass(frozen=True)
 class CatalogDesk(Desk):
+    usage: CatalogUsage
+
     def bank(self, actor: Actor) -> Bank | None:
         with self._reading(actor, Permission.READ_CATALOG) as connection:
             try:
@@ -83,23 +86,17 @@ class CatalogDesk(Desk):
             if document_id is None:
                 raise NotFound(f"{name} has no version {number}.")
             version, today = versions[document_id], self._sources(connection).today
-            used = (
-                catalog.jobs_that_used(connection, document_id) if version.withdrawal_reason else []
-            )
-            bookings = (
-                booked_on(connection, self.library, version) if version.withdrawal_reason else ()
-            )
+            is_withdrawn = version.withdrawal_reason is not None
+            used = self.usage.advice_on(connection, document_id) if is_withdrawn else ()
+            bookings = self.usage.bookings_on(connection, version) if is_withdrawn else ()
             document = catalog.load(connection, document_id)
-        advice = [
-            AdviceGiven(job_id=job_id, customer_id=customer_id, at=at)
-            for job_id, customer_id, at in used[::-1][:MOST_ADVICE_LISTED]
-        ]
+        advice = list(used[::-1][:MOST_ADVICE_LISTED])
         edition = _edition(version, list(versions.values()), today)
         return OpenEdition(edition, document, advice, len(used), bookings)
 
     def change(self, actor: Actor, change_id: str) -> OpenChange:
         with self._reading(actor, Permission.READ_CATALOG) as connection:
-            change = change_as_it_stands(connection, self.library, change_id)
+            change = change_as_it_stands(connection, self.usage, change_id)
             documents = documents_in(connection, change_id)
             is_own = people.are_one_person(connection, actor.name, change.proposed_by)
         return OpenChange(change, documents, is_own)

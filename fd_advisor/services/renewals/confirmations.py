@@ -1,8 +1,10 @@
 """A renewal in a conversation: one job states the terms, and the next one says yes or no."""
 
+from collections.abc import Callable
+
 from sqlalchemy import Connection
 
-from fd_advisor.adapters.store import chats, customers, jobs, renewals
+from fd_advisor.adapters.store import customers, jobs, renewals
 from fd_advisor.advice import consent
 from fd_advisor.advice.answer import Confirmation, Option
 from fd_advisor.advice.evidence import Evidence, Finding
@@ -14,21 +16,18 @@ from fd_advisor.messages.job_view import Job
 from fd_advisor.renewals.renewal import BEFORE_BOOKING
 from fd_advisor.renewals.terms import hash_of
 from fd_advisor.services.actors import Actor
-from fd_advisor.services.chats.wording import ADVICE_ONLY
 from fd_advisor.services.jobs import existing_job
 from fd_advisor.services.renewals.register import existing, holders_of
 from fd_advisor.services.renewals.replies import accepted_by, why_not_taken
 from fd_advisor.services.renewals.requests import NotBookable, Renewals, require_no_obstacle
 
 
-def _refuse_in_a_chat(connection: Connection, job_id: str) -> None:
-    """A link outlasts a lost phone or a reissued number, so it is too weak to move money."""
-    if chats.chat_that_asked(connection, job_id):
-        raise NotBookable(ADVICE_ONLY)
-
-
 class Confirmations:
-    def __init__(self, requests: Renewals) -> None:
+    def __init__(
+        self, requests: Renewals, why_no_consent: Callable[[Connection, str], str | None]
+    ) -> None:
+        """`why_no_consent` says of a job why its channel cannot give consent, if it cannot."""
+        self._why_no_consent = why_no_consent
         self._requests = requests
 
     def with_terms(
@@ -38,7 +37,7 @@ class Confirmations:
         if len(evidence.options) != 1:
             return evidence
         try:
-            _refuse_in_a_chat(connection, job_id)
+            self._require_a_channel_for_consent(connection, job_id)
             stated, confirmation = self._terms(
                 connection, jobs.customer_of(connection, job_id), evidence.options[0], sources
             )
@@ -57,12 +56,16 @@ class Confirmations:
         # Every role that may ask may also renew, and the job was accepted for this customer.
         sender = Actor(yes.submitted_by, frozenset({Role.CUSTOMER}), yes.customer_id)
         try:
-            _refuse_in_a_chat(connection, yes.id)
+            self._require_a_channel_for_consent(connection, yes.id)
             with connection.begin_nested():
                 renewal = self._requests.accept(connection, sender, request)
         except AdvisorError as refusal:
             return consent.cannot_renew(refusal.message), None
         return consent.renewal_started(renewal), renewal.id
+
+    def _require_a_channel_for_consent(self, connection: Connection, job_id: str) -> None:
+        if why := self._why_no_consent(connection, job_id):
+            raise NotBookable(why)
 
     def _terms(
         self, connection: Connection, customer_id: str | None, option: Option, sources: Sources

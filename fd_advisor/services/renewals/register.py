@@ -89,7 +89,11 @@ class Register:
         if has_moved and after.state is State.AWAITING_APPROVAL:
             self.announce(connection, "approval.needed", after, step)
         if actor and wake:
-            errand = Errand(workflow="renewal", subject_id=after.id, decision=decision)
+            errand = Errand(
+                workflow="renewal",
+                subject_id=after.id,
+                decision=decision.model_dump(mode="json") if decision else None,
+            )
             self.record.outbox.send(connection, errand)
         return after
 

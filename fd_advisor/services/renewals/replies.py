@@ -4,23 +4,11 @@ from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import jobs
 from fd_advisor.advice.consent import reply_in
-from fd_advisor.messages.access import Role
 from fd_advisor.messages.job_view import Job
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.messages.renewals import ConsentGiven, RenewalRequest
-from fd_advisor.services.actors import Actor
+from fd_advisor.messages.renewals import RenewalRequest
 
 _NOT_THE_LATEST = "That yes did not answer the latest terms."
 _NO_PROOF = "A yes that staff enter needs the consent's channel, and where its proof is kept."
-
-
-def with_own_consent(actor: Actor, request: JobRequest, job_id: str) -> JobRequest:
-    """A yes from the customer, or through the bank's app, is its own proof."""
-    is_first_hand = not actor.roles.isdisjoint({Role.CUSTOMER, Role.APP})
-    if request.consent is None and is_first_hand and reply_in(request.message or "") == "yes":
-        given = ConsentGiven(channel="conversation", reference=job_id)
-        return request.model_copy(update={"consent": given})
-    return request
 
 
 def accepted_by(connection: Connection, yes: Job) -> RenewalRequest | str:

@@ -10,7 +10,6 @@ from fd_advisor.messages.events import Errand
 from fd_advisor.messages.jobs import JobRequest
 from fd_advisor.messages.renewals import DecideSignal
 from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.customer_imports.imports import CustomerImports
 from fd_advisor.services.sessions import Sessions
 from tests.compatibility.scenes.stagecraft import APP
 from tests.support.campaigns import add_deposit
@@ -37,7 +36,7 @@ def _catalog(services):
 def _customers(services):
     add_deposit(services, "JOINT", joint_holders=("C-1003",), mandate="jointly", nominee="Demo")
     sent = CustomerRecord(customer=Customer(id="C-IMPORTED", name="Demo Imported"))
-    CustomerImports(services.record, services.library).put(OPERATOR, "C-IMPORTED", sent)
+    services.customers.imports.put(OPERATOR, "C-IMPORTED", sent)
     services.chat_links.issue_code(APP, "C-1003", "chat-code")
 
 
@@ -64,5 +63,7 @@ def _waiting_work(services):
     waiting = services.renewals.listed(OPERATOR, state=None, cursor=None, size=1).items[0]
     decision = DecideSignal(decision="approve", terms_hash=waiting.terms_hash, approver="Demo")
     with services.record.database.writing() as connection:
-        errand = Errand(workflow="renewal", subject_id=waiting.id, decision=decision)
+        errand = Errand(
+            workflow="renewal", subject_id=waiting.id, decision=decision.model_dump(mode="json")
+        )
         services.record.outbox.send(connection, errand)
