@@ -77,6 +77,11 @@ class Deposit(Value):
     def holders(self) -> tuple[str, ...]:
         return (self.customer_id, *self.joint_holders)
 
+    @property
+    def account_ending(self) -> str | None:
+        """Enough of the linked account to tell it from another."""
+        return self.payout_account and self.payout_account[-4:]
+
 
 class Holdings(Value):
     customer: Customer

@@ -26,7 +26,7 @@ def existing_holdings(connection: Connection, customer_id: str) -> Holdings:
 
 
 def holdings_of(connection: Connection, customer_id: str) -> Holdings:
-    """For advice, which passes through workflow history and needs no account or nominee."""
+    """For advice, which passes through workflow history and needs no nominee or whole account."""
     own = existing_holdings(connection, customer_id)
     others = sorted({deposit.customer_id for deposit in own.deposits} - {customer_id})
     firsts = tuple(_for_advice(existing_holdings(connection, each)) for each in others)
@@ -34,8 +34,10 @@ def holdings_of(connection: Connection, customer_id: str) -> Holdings:
 
 
 def _for_advice(holdings: Holdings) -> Holdings:
-    private = {"nominee": None, "payout_account": None}
-    deposits = tuple(deposit.model_copy(update=private) for deposit in holdings.deposits)
+    deposits = tuple(
+        each.model_copy(update={"nominee": None, "payout_account": each.account_ending})
+        for each in holdings.deposits
+    )
     return holdings.model_copy(update={"deposits": deposits})
 
 

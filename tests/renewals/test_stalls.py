@@ -91,3 +91,11 @@ def test_a_step_that_fails_for_good_does_not_end_the_workflow(connected):
     assert failures == []
     (run,) = eventually(lambda: bank.workflows(f"RenewalId='{renewal['id']}' AND Phase='booked'"))
     assert len(bank.workflows(f"RenewalId='{renewal['id']}'")) == 1, run
+
+
+def test_cancelling_clears_a_stall_on_a_deposit_that_the_core_does_not_know(desk, core):
+    core.faults |= {method: [lambda _: (404, None)] * 9999 for method in ("PUT", "DELETE")}
+    renewal = desk.once(desk.approved("C-1001"), lambda each: each["stall"])
+    desk.cancel(renewal)
+    assert desk.once(renewal, lambda each: each["lodged"] == "withdrawn")["stall"] is None
+    assert gauge(desk, "overdue_renewals") == 0

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from fd_advisor.adapters.store import renewals
 from fd_advisor.deposits.tenure import add_months
 from fd_advisor.services.actors import OPERATOR
 from tests.support.exports import load
@@ -93,12 +94,36 @@ def test_a_maturity_that_has_moved_by_more_than_a_holiday_fails_by_name(shared, 
     assert shared.reaches(shared.renew(who), "failed")["reason"]["code"] == "maturity_changed"
 
 
-def test_paying_out_on_advice_about_an_earlier_term_is_stale(shared):
-    who = shared.new_customer()
-    job, (deposit,) = shared.advice(who), held_by(shared, who)
-    a_year_on = add_months(date.fromisoformat(deposit["matures_on"]), 12)
-    change_deposit(shared.bank.services, who, matures_on=a_year_on)
-    assert problem(shared.accept(job, "pay_out")) == (409, "stale_advice")
+@pytest.mark.parametrize("message", ["What would it earn in 2 years?", "Close it on maturity"])
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ({"matures_on": date(2100, 1, 1)}, "maturity date has changed"),
+        ({"proceeds": Decimal(8000)}, "amount has changed"),
+        ({"payout_account": "OTHER-9"}, "linked account has changed"),
+        ({"mandate": "either_or_survivor"}, "holders have changed"),
+    ],
+)
+def test_with_no_hash_given_a_deposit_that_has_changed_is_not_paid_out(
+    shared, message, change, why
+):
+    who = shared.new_customer(joint_holders=(shared.new_customer(),), mandate="jointly")
+    job = shared.app.ask(message, customer_id=who)
+    change_deposit(shared.bank.services, who, **change)
+    refused = shared.accept(job, "pay_out")
+    assert (*problem(refused), why in refused.json()["detail"]) == (409, "stale_advice", True)
+
+
+def test_a_renewal_that_is_already_waiting_for_the_next_term_is_brought_back(late):
+    desk, renewal = late(2, booking="ledger")
+    services = desk.bank.services
+    import_next_term(desk, renewal)
+    with services.record.database.writing() as connection:
+        stored = renewals.find(connection, renewal["id"])
+        slipped = stored.model_copy(update={"book_at": stored.book_at + timedelta(365)})
+        renewals.save(connection, slipped, stored.book_at, None)
+    desk.bank.start_worker()
+    assert desk.reaches(renewal, "booked")["bookings"][0]["value_date"] == renewal["matures_on"]
 
 
 @pytest.mark.parametrize(

@@ -35,14 +35,15 @@ class HttpCore:
 
     def lodge(self, lodging: Lodging) -> Refused | None:
         path = _instruction_path(lodging.instruction.deposit_id, lodging.renewal_id)
-        response = self._send("PUT", path, lodging, may_refuse=True)
+        response = self._send("PUT", path, lodging, also=_REFUSED)
         return _parsed(response, Refused) if response.status_code == _REFUSED else None
 
     def withdraw(self, deposit_id: str, renewal_id: str) -> None:
-        self._send("DELETE", _instruction_path(deposit_id, renewal_id))
+        # A core that knows no such deposit or instruction is holding nothing back.
+        self._send("DELETE", _instruction_path(deposit_id, renewal_id), also=httpx.codes.NOT_FOUND)
 
     def book(self, order: BookingOrder) -> Booked | Refused:
-        response = self._send("POST", "/bookings", order, may_refuse=True, key=order.renewal_id)
+        response = self._send("POST", "/bookings", order, also=_REFUSED, key=order.renewal_id)
         if response.status_code == _REFUSED:
             return _parsed(response, Refused)
         return _parsed(response, Booked)
@@ -56,7 +57,7 @@ class HttpCore:
         path: str,
         body: Value | None = None,
         *,
-        may_refuse: bool = False,
+        also: int | None = None,
         key: str = "",
     ) -> httpx.Response:
         headers = {"Content-Type": "application/json"} | ({"Idempotency-Key": key} if key else {})
@@ -67,9 +68,7 @@ class HttpCore:
         except httpx.HTTPError as error:
             raise NoAnswer(f"The core did not answer ({type(error).__name__}).") from None
         # 202 only says that the core has the request, not what came of it.
-        if response.status_code in (200, 201, 204) or (
-            may_refuse and response.status_code == _REFUSED
-        ):
+        if response.status_code in (200, 201, 204, also):
             return response
         raise NoAnswer(f"The core answered {response.status_code}.")
 

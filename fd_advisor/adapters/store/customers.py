@@ -90,6 +90,12 @@ def deposit(connection: Connection, deposit_id: str, *, lock: bool = False) -> D
     return found
 
 
+def lock_if_free(connection: Connection, deposit_id: str) -> bool:
+    """Whether this transaction now holds the deposit's lock. It never waits for it."""
+    row = select(deposits.c.id).filter_by(id=deposit_id)
+    return connection.scalar(row.with_for_update(key_share=True, skip_locked=True)) is not None
+
+
 def find_deposit(connection: Connection, deposit_id: str) -> Deposit | None:
     return next(iter(read_deposits(connection, select(deposits).filter_by(id=deposit_id))), None)
 

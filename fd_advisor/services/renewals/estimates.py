@@ -47,8 +47,10 @@ def update_estimates(connection: Connection, customer_ids: Iterable[str], source
     for customer_id in sorted(customer_ids):
         holdings = customers.holdings_of(connection, customer_id)
         for deposit in holdings.deposits if holdings else ():
-            # One that is due has its own renewal to update it, which may be holding its lock.
-            if deposit.customer_id == customer_id and deposit.matures_on > sources.today:
+            # One that is due may have an order fixed on its proceeds. To wait for one that is
+            # locked could deadlock, and its own renewal estimates it again in any case.
+            is_running = deposit.customer_id == customer_id and deposit.matures_on > sources.today
+            if is_running and customers.lock_if_free(connection, deposit.id):
                 update_estimate(connection, deposit.id, sources)
 
 

@@ -31,7 +31,7 @@ from fd_advisor.services.jobs import existing_job, visible_job
 from fd_advisor.services.paging import Page, page_of
 from fd_advisor.services.renewals.register import Register, existing, holders_of, start_of_maturity
 from fd_advisor.services.renewals.review import review, terms_on_record
-from fd_advisor.services.renewals.staleness import changes_since, pins_of
+from fd_advisor.services.renewals.staleness import changes_since, deposit_changes, pins_of
 
 
 class AdviceOnly(Conflict):
@@ -166,7 +166,8 @@ class Renewals:
 
         then = self._register.library.sources(connection, pins_of(connection, job.id))
         terms = terms_of(instruction, deposit, holders[0], then)
-        if changes := changes_since(answer, terms, deposit, holders[0], then, now):
+        changes = deposit_changes(connection, job.id, deposit)
+        if changes := changes or changes_since(answer, terms, deposit, holders[0], now):
             raise StaleAdvice(f"The advice no longer holds. {' '.join(changes)} Ask again.")
         return OfferedTerms(terms=terms, terms_hash=hash_of(terms)), deposit
 

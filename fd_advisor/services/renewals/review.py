@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import customers
 from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.customer import DATE_SLACK, Deposit
 from fd_advisor.renewals import lifecycle
 from fd_advisor.renewals.renewal import BEFORE_BOOKING, Reason, Renewal, State
 from fd_advisor.renewals.terms import RenewalTerms, how_worse, rate_changes
@@ -34,6 +34,10 @@ def _reviewed(connection: Connection, renewal: Renewal, sources: Sources, now: d
     is_due = renewal.state is State.SCHEDULED and now >= renewal.book_at
     if renewal.state not in BEFORE_BOOKING or is_due:
         return renewal
+    latest = sources.catalog.bank.holidays.next_working_day(renewal.matures_on) + DATE_SLACK
+    if renewal.book_at > now and renewal.book_at.date() > latest:
+        # It is waiting for a later term than its consent covers.
+        return lifecycle.changed(renewal, book_at=now)
     found = terms_on_record(connection, renewal, sources, now)
     if isinstance(found, Reason):
         return lifecycle.with_warning(renewal, [found.message])

@@ -4,11 +4,12 @@ from sqlalchemy import Connection
 
 from fd_advisor.adapters.store import audit
 from fd_advisor.advice.answer import Answer
+from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.pricing.renewal import repriced
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.errors import AdvisorError
-from fd_advisor.messages.advisory import Pins, VersionsPinned
+from fd_advisor.messages.advisory import OptionsPlanned, Pins, VersionsPinned
 from fd_advisor.renewals.terms import RenewalTerms, how_worse
 
 
@@ -18,22 +19,28 @@ def pins_of(connection: Connection, job_id: str) -> Pins:
     return VersionsPinned.model_validate_json(pinned).pins
 
 
+def deposit_changes(connection: Connection, job_id: str, deposit: Deposit) -> list[str]:
+    """How the deposit differs from the one that the job advised on."""
+    planned = OptionsPlanned.model_validate_json(
+        audit.output_of(connection, job_id, "plan_options") or ""
+    )
+    advised = planned.outcome.case.deposit if isinstance(planned.outcome, Brief) else None
+    if advised is None:
+        return ["It was not about this deposit."]
+    differs = {
+        "amount has": advised.proceeds != deposit.proceeds,
+        "maturity date has": advised.matures_on != deposit.matures_on,
+        "holders have": (advised.holders, advised.mandate) != (deposit.holders, deposit.mandate),
+        "linked account has": advised.account_ending not in (None, deposit.account_ending),
+    }
+    return [f"The deposit's {what} changed." for what, is_so in differs.items() if is_so]
+
+
 def changes_since(
-    answer: Answer,
-    terms: RenewalTerms,
-    deposit: Deposit,
-    first_holder: Customer,
-    then: Sources,
-    now: Sources,
+    answer: Answer, terms: RenewalTerms, deposit: Deposit, first_holder: Customer, now: Sources
 ) -> list[str]:
-    """Only those that make the advice unfit to accept."""
-    # Paying out is not priced, so what the customer saw of the deposit is in the other options.
-    shown = next(filter(None, (each.instruction for each in answer.options)), None)
+    """Those to the cards and the bank file that make the advice unfit to accept."""
     changes = []
-    if shown and shown.proceeds != deposit.proceeds:
-        changes.append("The deposit's amount has changed.")
-    if shown and shown.on != then.catalog.bank.renewal_date(deposit.matures_on, then.today):
-        changes.append("The deposit's maturity date has changed.")
     if used_a_withdrawn_card(answer, now):
         changes.append("Its rate card has been withdrawn.")
     try:

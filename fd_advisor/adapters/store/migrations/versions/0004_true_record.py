@@ -22,6 +22,15 @@ def upgrade() -> None:
     op.add_column("renewals", sa.Column("due_since", _INSTANT, nullable=True))
     op.create_index(op.f("ix_renewals_due_since"), "renewals", ["due_since"])
     op.execute("UPDATE renewals SET due_since = due_at")
+    # The sweep then wakes each that is past its maturity, in case it has slipped to the next term.
+    op.execute(
+        sa.text(
+            "UPDATE renewals SET due_at = :now WHERE state = 'scheduled' AND matures_on <= :today"
+        ).bindparams(
+            sa.bindparam("now", datetime.now(UTC), type_=_INSTANT),
+            sa.bindparam("today", datetime.now(UTC).date(), type_=sa.Date()),
+        )
+    )
     op.execute(
         "UPDATE renewals SET due_since = (SELECT max(a.at) FROM audit_entries a "
         "WHERE a.case_id = renewals.id) WHERE state = 'booking' AND due_at IS NULL"
