@@ -31,6 +31,10 @@ ROUTES = {
     "GET /v1/renewals": (EVERYONE, None),
     "GET /v1/renewals/{renewal_id}": (EVERYONE, None),
     "GET /v1/renewals/{renewal_id}/audit": (SYSTEMS, None),
+    "POST /v1/renewals/{renewal_id}/decision/proof": (
+        "approver",
+        {"decision": "approve", "terms_hash": "x"},
+    ),
     "POST /v1/renewals/{renewal_id}/decision": (
         "approver",
         {"decision": "approve", "terms_hash": "x"},

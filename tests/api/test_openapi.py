@@ -87,6 +87,7 @@ def test_every_example_runs_and_every_reply_matches(deploy):
 
     def decide(renewal, how):
         ids = {"renewal_id": renewal["id"], "terms_hash": renewal["terms_hash"]}
+        assert next(document.run("POST /v1/renewals/{renewal_id}/decision/proof", how, **ids))
         return next(document.run("POST /v1/renewals/{renewal_id}/decision", how, **ids))
 
     def renew():

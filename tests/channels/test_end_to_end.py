@@ -120,7 +120,7 @@ def test_a_linked_chat_gets_the_figures_and_its_yes_starts_no_renewal(bank, tele
     )
     assert stated["confirmation"]
     say(telegram, chat, "yes")
-    assert telegram.replies(chat, 3)[2] == refusal
+    assert refusal in telegram.replies(chat, 3)[2]
     assert app.get("/v1/renewals").json()["items"] == []
 
 

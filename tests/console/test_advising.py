@@ -169,6 +169,7 @@ def test_consent_to_advice_that_no_longer_holds_is_refused(demo, adviser):
 def test_a_yes_is_shown_to_be_consent_and_leads_to_its_renewal(demo, adviser):
     customer = add_customer(demo.services, "C-YES", "Demo Yes", days_later=9)
     terms = adviser.ask(f"/customers/{customer}", message="Renew my deposit for 2 years")
-    assert "records the customer's consent" in terms.text("#message-hint")
-    (link,) = adviser.ask(terms.path, message="yes").links(".heading a[href^='/renewals/']")
+    assert "A yes needs the form below" in terms.text("#message-hint")
+    agreed = adviser.submit(terms, "#yes", channel="branch", reference="form-1", agreed="yes")
+    (link,) = adviser.ended(agreed).links(".heading a[href^='/renewals/']")
     assert "Recorded by Demo Adviser" in adviser.open(link).text("#agreed")

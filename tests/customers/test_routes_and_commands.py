@@ -53,7 +53,9 @@ def test_a_file_is_previewed_refused_by_row_and_replayed(demo, admin, app):
 
     refused = admin.post(IMPORTS, content=content, headers=key)
     assert refused.status_code == 422
-    assert refused.json()["errors"][0]["message"].startswith('Row 2: product "TD01"')
+    flag, code = (each["message"] for each in refused.json()["errors"])
+    assert flag.startswith('Row 1: "Stop" is not a known header')
+    assert code.startswith('Row 2: product "TD01"')
     preview = admin.post(IMPORTS, content=content, params=options | {"preview": True})
     assert preview.json()["state"] == "previewed"
 

@@ -178,10 +178,10 @@ def renewals_that_may_be_stuck(
     documents = select(renewals.c.document).limit(limit)
     kinds = (
         documents.where(renewals.c.outcome_unknown_since.is_not(None)),
-        documents.where(is_overdue(now)),
         documents.filter_by(state=State.BOOKING).order_by(renewals.c.serial),
         documents.filter_by(state=State.SCHEDULED).where(renewals.c.matures_on <= today),
         documents.where(renewals.c.state.in_(WAITING)).order_by(renewals.c.deadline),
+        documents.where(is_overdue(now)),
     )
     found = {line.renewal.id: line for kind in kinds for line in _renewal_lines(connection, kind)}
     return list(found.values())
