@@ -24,7 +24,11 @@ _DEPOSIT_LABEL = _label("deposit|fd|td|cd|receipt")
 _ID_PREFIX = re.compile(r"\b(?:fd|td|cd)-?(?:[a-z]{1,4}-)?$", re.IGNORECASE)
 _DECIMAL_POINT = re.compile(r"\d\.$")
 _CURRENCY_BEFORE = re.compile(r"(?:[$₹€£]|\b(?:rs|inr|usd)\.?) ?$", re.IGNORECASE)
-_UNIT_AFTER = re.compile(r" ?(?:/-|(?:days?|din|rupees|rs|dollars)\b|दिन|रुप)", re.IGNORECASE)
+# A currency before another figure is that figure's.
+_UNIT_AFTER = re.compile(
+    r" ?(?:/-|(?:days?|din|months?)\b|दिन|(?:(?:rupees|rs|dollars)\b|रुप)(?!\S{0,2} ?\d))",
+    re.IGNORECASE,
+)
 
 # Dates and sums with commas are matched only so that their digits join no run.
 _RUNS = re.compile(
@@ -34,6 +38,7 @@ _RUNS = re.compile(
 )
 _GROUP = re.compile(r"\d+")
 _AADHAAR_LENGTH, _LENGTHS = 12, range(12, 20)
+_CARD_LENGTH, _CARD_ISSUERS = 16, "234568"
 _PRINTED_AS = {
     (4, 4, 4),
     (4, 8),
@@ -53,6 +58,8 @@ _PAN = re.compile(
     r"(?P<digits>\d(?:[ -]?\d){3})(?: ?[-./_]? ?)(?P<last>[a-z]))(?![a-z]))",
     re.IGNORECASE,
 )
+_PAN_IN_A_WORD = re.compile(r"[a-z]{5}(?P<digits>\d{4})[a-z]", re.IGNORECASE)
+_HOLDER_TYPES = "ABCFGHJLPT"
 _WORDS_AND_UNITS = "adeiklmpuxy"
 
 _VERHOEFF_STEP = (1, 5, 7, 6, 2, 8, 3, 0, 9, 4)
@@ -62,6 +69,19 @@ def pans(text: str) -> Iterator[Span]:
     for match in _PAN.finditer(text):
         if match["pan"].isalnum() or _is_a_spaced_pan(match):
             yield match.span("pan")
+    yield from (each.span() for each in _PAN_IN_A_WORD.finditer(text) if _is_a_joined_pan(each))
+
+
+def _is_a_joined_pan(match: re.Match[str]) -> bool:
+    """Words such as "withdraw5000from" have the same shape, so it takes two more signs."""
+    around = match.string[max(match.start() - _LONGEST_LABEL, 0) : match.end() + _LONGEST_LABEL]
+    signs = (
+        "pan" in around.lower(),
+        match[0][3].upper() in _HOLDER_TYPES,
+        not _is_a_figure(match["digits"]),
+        match[0].isupper() and not around.isupper(),
+    )
+    return sum(signs) >= 2
 
 
 def _is_a_spaced_pan(match: re.Match[str]) -> bool:
@@ -105,7 +125,9 @@ def _candidates(text: str, run: Sequence[re.Match[str]]) -> Iterator[tuple[tuple
             is_labelled = after_aadhaar if length == _AADHAAR_LENGTH else after_card
             is_usual = _is_laid_out_as_usual(text[start:end], groups)
             is_dictated = len(groups) == len(run) == length
-            if not (is_usual or is_labelled or is_dictated):
+            beside = typed[max(first - 1, 0) : first] + typed[last + 1 : last + 2]
+            is_even = _is_in_even_groups(text, start, end, groups, beside)
+            if not (is_usual or is_labelled or is_dictated or is_even):
                 continue
             is_valid = _has_its_check_digit("".join(groups))
             if not is_usual:
@@ -116,11 +138,23 @@ def _candidates(text: str, run: Sequence[re.Match[str]]) -> Iterator[tuple[tuple
             else:
                 is_number = is_labelled or not _is_a_list(text, start, end, groups, is_valid)
             if is_number:
-                beside = typed[max(first - 1, 0) : first] + typed[last + 1 : last + 2]
                 is_cut_short = any(len(each) == 4 and not _is_a_figure(each) for each in beside)
                 figures_taken = sum(map(_is_a_figure, groups))
-                rank = (is_usual, is_labelled, not is_cut_short, is_valid, -figures_taken)
-                yield (*rank, length, -start), (start, end)
+                # One card in five starts or ends with twelve digits that pass for an Aadhaar.
+                is_a_card = is_valid and length == _CARD_LENGTH and groups[0][0] in _CARD_ISSUERS
+                rank = (is_usual, is_labelled, not is_cut_short, is_valid, is_a_card)
+                yield (*rank, -figures_taken, length, -start), (start, end)
+
+
+def _is_in_even_groups(
+    text: str, start: int, end: int, groups: Sequence[str], beside: Sequence[str]
+) -> bool:
+    """As in "234 567 890 124", unless it is a list of tenures or sums, or a part of one."""
+    size = len(groups[0])
+    is_even = all(len(each) == size for each in groups) and size not in map(len, beside)
+    is_plain = text[start] not in "01" and set(text[start:end]) <= set("0123456789 -")
+    is_a_list = 2 * sum(map(_is_a_figure, groups)) > len(groups) or _is_a_quantity(text, start, end)
+    return is_even and is_plain and not is_a_list
 
 
 def _is_laid_out_as_usual(typed: str, groups: Sequence[str]) -> bool:
@@ -130,10 +164,12 @@ def _is_laid_out_as_usual(typed: str, groups: Sequence[str]) -> bool:
 
 
 def _is_a_sum_or_an_id(text: str, start: int, end: int, is_valid: bool) -> bool:
-    if _follows(_ID_PREFIX, text, start) or _is_a_quantity(text, start, end):
+    is_round, is_a_quantity = text[start:end].endswith("00000"), _is_a_quantity(text, start, end)
+    if _follows(_ID_PREFIX, text, start) or (is_round and is_a_quantity):
         return True
     is_explained = (
-        text[start:end].endswith("00000")
+        is_round
+        or is_a_quantity
         or _follows(_DECIMAL_POINT, text, start)
         or _follows(_DEPOSIT_LABEL, text, start)
     )
@@ -143,7 +179,9 @@ def _is_a_sum_or_an_id(text: str, start: int, end: int, is_valid: bool) -> bool:
 def _is_a_list(text: str, start: int, end: int, groups: Sequence[str], is_valid: bool) -> bool:
     if any(group.startswith("0") for group in groups):
         return False
-    if all(map(_is_a_figure, groups)) or _is_a_quantity(text, start, end):
+    if all(map(_is_a_figure, groups)):
+        return True
+    if _is_a_quantity(text, start, end) and (not is_valid or groups == sorted(set(groups))):
         return True
     is_punctuated = not {",", "/"}.isdisjoint(text[start:end])
     return is_punctuated or (not is_valid and all(group[-1] in "05" for group in groups))

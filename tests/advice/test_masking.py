@@ -1,6 +1,7 @@
 """Aadhaar, PAN and card numbers are masked however they are typed, and nothing else is."""
 
 import json
+import random
 from datetime import date
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fd_advisor.advice.reading.reader import read_message
-from fd_advisor.advice.redaction import mask_identifiers
+from fd_advisor.advice.redaction import mask_identifiers, redacted
 
 TODAY = date(2026, 6, 15)
 AADHAAR, CARD, PAN = "XXXXXXXX0124", "XXXXXXXXXXXX1111", "XXXXXXXX34"
@@ -55,6 +56,17 @@ AADHAAR, CARD, PAN = "XXXXXXXX0124", "XXXXXXXXXXXX1111", "XXXXXXXX34"
         ("A B C D E 1 2 3 4 F", PAN),
         ("PAN: abc de 1234 k", f"PAN: {PAN}"),
         ("PANABCDE1234F", f"PAN{PAN}"),
+        ("mypanisABCPK1234F", f"mypanis{PAN}"),
+        ("ABCPK1234Fis my pan", f"{PAN}is my pan"),
+        ("itisabcpk1234fok", f"itis{PAN}ok"),
+        ("234 567 890 124", AADHAAR),
+        ("234567 890124 5 lakh", f"{AADHAAR} 5 lakh"),
+        ("234567890124 Rs 5 lakh", f"{AADHAAR} Rs 5 lakh"),
+        ("234567890124 rupees five lakh", f"{AADHAAR} rupees five lakh"),
+        ("50000 Rs 234567890124", f"50000 Rs {AADHAAR}"),
+        pytest.param("234567890123 Rs. 500", "XXXXXXXX0123 Rs. 500", id="a slip before a sum"),
+        ("5555 5555 5555 4444 Rs 50000", "XXXXXXXXXXXX4444 Rs 50000"),
+        ("4111 1111 1111 1111 rs 50000", f"{CARD} rs 50000"),
         ("2345 6789 0124 5000 for a year", f"{AADHAAR} 5000 for a year"),
         ("50000 2345 6789 0124", f"50000 {AADHAAR}"),
         ("2345 6789 0124 5,00,000", f"{AADHAAR} 5,00,000"),
@@ -92,6 +104,8 @@ def test_a_number_is_masked(typed, masked):
         "cancel R-7ABCDE1234F9K2QZ",
         "deposit no 301234567892",
         "about 5000 a month",
+        "withdraw5000from it",
+        "222 333 444 555 days",
         "about 7351 p.a.",
         "until 2027 I am abroad",
         "no PAN, about 5000 a month",
@@ -100,6 +114,20 @@ def test_a_number_is_masked(typed, masked):
 )
 def test_figures_dates_and_ids_are_left_as_typed(text):
     assert mask_identifiers(text) == text
+
+
+def test_a_spaced_card_shows_only_its_last_group():
+    draw = random.Random(0)
+    for _ in range(1000):
+        digits = [draw.choice((4, 5, 6)), *draw.choices(range(10), k=14)]
+        doubled = (digit * (2 - place % 2) for place, digit in enumerate(digits))
+        number = "".join(map(str, [*digits, -sum(sum(divmod(x, 10)) for x in doubled) % 10]))
+        typed = " ".join(number[at : at + 4] for at in range(0, 16, 4))
+        assert mask_identifiers(f"{typed} Rs 50000") == f"{'X' * 12}{number[-4:]} Rs 50000"
+
+
+def test_no_model_sees_a_card_before_a_sum():
+    assert redacted("5555 5555 5555 4444 Rs 50000", None) == "[hidden] Rs 50000"
 
 
 def test_an_id_on_record_is_kept():
