@@ -100,6 +100,15 @@ def test_a_declaration_is_tested_on_the_salary_after_its_deduction():
         (["My salary is 1 lakh a month, so income is 12 lakh"], {"salary": 12}),
         (["My income is 12 lakh"], {"income": 12}),
         (["My business income is 12 lakh"], {"income": 12}),
+        (["I am not salaried, my income is 12 lakh"], {"income": 12}),
+        (["I am no longer a salaried person. My income is 12 lakh"], {"income": 12}),
+        (["My income is 12 lakh, not from a job"], {"income": 12}),
+        (["I was salaried, now I am a pensioner. My income is 6 lakh"], {"salary": 6}),
+        (["I am self-employed, not salaried, and earn 12 lakh"], {"income": 12}),
+        (["My salary was 20 lakh, now my pension is 6 lakh"], {"salary": 6}),
+        (["My salary is 10 lakh and I pay rent of 2 lakh"], {"salary": 10}),
+        (["My take home is 90k a month", "14 lakh"], {"salary": 14}),
+        (["My salary is 10 lakh and rent 2 lakh", "11 lakh"], {"income": 11}),
         (["My taxable salary is 12 lakh"], {"income": 12}),
         (["I am salaried, and my taxable income is 12 lakh"], {"income": 12}),
         (["My salary is 12 lakh after the standard deduction"], {"income": 12}),
@@ -125,6 +134,21 @@ def test_what_kind_of_income_was_said(messages, expected):
     reading = converse(f"{messages[0]}. {DEPOSIT}", *messages[1:])
     assert (reading.doubt, reading.question.intent) == (None, "quote")
     assert incomes(reading.question) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("My take home is 90k a month", "salary"),
+        ("I get 90k a month in hand", "salary"),
+        ("My salary is 10 lakh and rent 2 lakh", "income"),
+        ("My salary was 20 lakh and my pension is 6 lakh", "income"),
+        ("My salary is 20 lakh, and my pension will be 6 lakh", "income"),
+    ],
+)
+def test_an_income_that_is_not_certain_is_asked_about(text, missing):
+    reading = converse(f"{text}. {DEPOSIT}")
+    assert (reading.doubt.missing, incomes(reading.question)) == ((missing,), {})
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,16 @@ _FIELD_OF = dict.fromkeys(_SOURCES.split("|"), "income") | {
 _AFTER_DEDUCTIONS = "after the|all|my|standard* deducted"
 _IS_TAXABLE = Cues(f"taxable ~ _; _ ~ taxable !income|is|of|MONEY; _ ~ {_AFTER_DEDUCTIONS}")
 _TAKE_HOME = Cues("take home ~ _; in hand ~ _; net ~ salary ~ _; _ ~ in hand; _ ~ take home")
-_EMPLOYED = Cues("salaried|pensioner; from my|a|the? job|employer")
+_FROM_A_JOB = Cues("_ my|a|the? job|employer")
+_NOT_EMPLOYED = Cues("""
+    not|non|never|longer|was|were|ex|former|formerly|used to|be|a|an|really* _
+    spouse|child|parent|friend is? a? _; _ nahi|thi
+""")
+_PAST = {"was", "were", "used", "earlier", "previously", "thi"}
+_ANOTHER_TIME = {*_PAST, "now", "currently", "will", "till", "before", "last", "next", "ago"}
+_EXTRAS = "rent|bonus|dividend|dividends|commission|incentive"
+_MAY_BE_EARNED = Cues(f"{_EXTRAS} ~ _; _ ~ {_EXTRAS}")
+_SPENT = Cues("pay|paid|spend|deducted ~ _; _ ~ pay|paid")
 _BESIDES = Cues("also|too|besides|additionally|bhi; . plus; as well; on top; in addition")
 _IT_IS = "it|that|this is all|my|a|from|already|actually*"
 _RENAMED = {
@@ -49,6 +58,7 @@ def read_income(
     """Sources add up, each under its own field. A total is never added to its own parts."""
     if not (sums := message.find("MONEY", "income", "salary")):
         return
+    sums = _less_past_ones(sums, message)
     totals, parts = set[Decimal](), defaultdict[str, Decimal](Decimal)
     for each in sums:
         if field := _field_of(each, message):
@@ -61,7 +71,7 @@ def read_income(
     is_own = is_anothers_deposit or not any(message.around(each, _A_RELATIVES) for each in sums)
     is_unclear = len(totals) > 1 or any(message.around(each, _BESIDE_A_PAYOUT) for each in sums)
     is_taxable = any(message.around(each, _IS_TAXABLE) for each in sums)
-    if is_unclear or not (holds_the_parts and is_own):
+    if is_unclear or _may_not_add_up(sums, message) or not (holds_the_parts and is_own):
         said.doubt("What is the depositor's own yearly taxable income, in all?", "income")
         return
     if any(message.around(each, _TAKE_HOME) for each in sums):
@@ -70,12 +80,37 @@ def read_income(
     if totals and is_taxable:
         parts = defaultdict(Decimal, income=income)
     elif income > in_parts or not parts:
-        parts["salary" if message.says(_EMPLOYED) and not parts else "income"] += income - in_parts
+        parts["salary" if _is_employed(message) and not parts else "income"] += income - in_parts
     if totals or (is_taxable and len(sums) == 1):
         said.fields |= dict.fromkeys(INCOMES)
     for field, total in parts.items():
         _note(field, total, sums, "income", said)
     said.adds_income = not totals and message.says(_BESIDES)
+
+
+def _is_employed(message: ParsedMessage) -> bool:
+    words = message.words
+    return any(
+        word in ("salaried", "pensioner") or (word == "from" and _FROM_A_JOB.around(words, at))
+        for at, word in enumerate(words)
+        if not _NOT_EMPLOYED.around(words, at)
+    )
+
+
+def _less_past_ones(sums: list[Quantity], message: ParsedMessage) -> list[Quantity]:
+    """Only today's, of "my salary was 20 lakh, now my pension is 6 lakh"."""
+    present = [each for each in sums if _PAST.isdisjoint(_clause_of(each, message))]
+    is_contrasted = any({"now", "currently"} & {*_clause_of(each, message)} for each in present)
+    return present if is_contrasted else sums
+
+
+def _may_not_add_up(sums: list[Quantity], message: ParsedMessage) -> bool:
+    """They may be of different years, and a rent beside them may be paid or received."""
+    times = {frozenset(_ANOTHER_TIME.intersection(_clause_of(each, message))) for each in sums}
+    return len(times) > 1 or any(
+        message.around(each, _MAY_BE_EARNED) and not message.around(each, _SPENT)
+        for each in message.find("MONEY", "aside", "added")
+    )
 
 
 def says_taxable(message: ParsedMessage) -> bool:
@@ -96,10 +131,14 @@ def _field_of(money: Quantity, message: ParsedMessage) -> str | None:
         return "salary"
     if not message.around(money, _ONE_SOURCE):
         return None
-    before = takewhile(_is_in_the_clause, reversed(message.words[: money.at]))
-    after = takewhile(_is_in_the_clause, message.words[money.at + 1 :])
-    field = next((_FIELD_OF[word] for word in (*before, *after) if word in _FIELD_OF), "income")
+    field = next((_FIELD_OF[x] for x in _clause_of(money, message) if x in _FIELD_OF), "income")
     return "income" if message.around(money, _IS_TAXABLE) else field
+
+
+def _clause_of(money: Quantity, message: ParsedMessage) -> list[str]:
+    """The words before it, nearest first, and then those after."""
+    before = takewhile(_is_in_the_clause, reversed(message.words[: money.at]))
+    return [*before, *takewhile(_is_in_the_clause, message.words[money.at + 1 :])]
 
 
 def _is_in_the_clause(word: str) -> bool:

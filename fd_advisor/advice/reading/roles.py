@@ -60,6 +60,7 @@ def _table(written: str) -> RoleTable:
 
 _IS = "is|are|was|of|be|will|would|comes|to|now|already|total|hai|ki|monthly|yearly*"
 _PAY = "salary|pension|familypension"
+_OCCUPIED = "employed|salaried|freelancer|freelance|consultant|work|working|business|shop"
 _COST = "rent|fee|bill|bills|emi|expense|loan|cost|costs|premium|penalty|charge|charges|tds|tax"
 _EVENT = "wedding|marriage|shaadi|shadi|college|admission|fee|education|house|flat|car|surgery"
 _MOVING = "rebook|reinvest|move|moving|switch|switching|shift|shifting|redo|reopen|renew"
@@ -101,6 +102,8 @@ MONEY = _table(f"""
     aside: _ of|as? interest on MONEY
     income: {_PAY} income? {_IS} _; _ monthly|yearly|ki|as|of* {_PAY} !MONEY|is
     income: get a? {_PAY} ... and rent of? _; {_PAY} ... plus rent of? _
+    income: take home pay? {_IS} _; _ monthly|yearly? take home; in hand {_IS} _ monthly|yearly
+    income: _ monthly|yearly in hand; {_OCCUPIED} ... and|, earn|make|makes _
     wanted monthly: want|need|get|give|earn|generate|for|target ~ _ ~ monthly ... how
     wanted monthly: want|need|generate|target ~ _ ~ monthly; to get|earn|draw|have _ ~ monthly
     wanted monthly: want|need|get|for|generate ~ monthly income|interest|payout* {_IS} _ !for
