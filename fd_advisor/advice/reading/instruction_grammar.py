@@ -39,6 +39,7 @@ Meaning = Literal[
     "currency",
     # About the conversation
     "pick",
+    "also",
     "instead",
     "leave out",
 ]
@@ -85,16 +86,22 @@ _DAY = """(
     (on|in|by|this|next|the)* (DATE|today|tomorrow|tmrw|soon|now|week|month|monday|tuesday|wednesday
     |thursday|friday|saturday|sunday)
 )"""
+_PURPOSE = """(for (a|an|the|my|our|some)? (child|spouse|parent)? (
+    wedding|marriage|shaadi|college|school|admission|fee|education|house|home|car|surgery|medical
+    |treatment|hospital|trip|travel|holiday|expense|bill|bills|repairs|renovation|personal use
+)+)"""
+_EVERY_PART = "((for|on) (both|each|all|every) part?)"
 _MATURES = "((which|that)? (is|have)? just? (mature|matured|due|ends|ending|is up))"
 
 
 def _taking_out(what: str) -> str:
     return f"""
-        {_WANT}? to? {_WITHDRAW} {what} ((of|from) (it|this|that))? {_AWAY}* (?!for PERIOD);
-        ({_SEND}|{_WANT}) {what} {_AWAY}+ (?!for PERIOD);
-        ({_SEND}|{_WANT}) {what} {_THEN_THE_REST};
+        {_WANT}? to? {_WITHDRAW} {what} ((of|from) (it|this|that))? {_AWAY}* {_PURPOSE}?
+            (?!for PERIOD);
+        ({_SEND}|{_WANT}) {what} {_AWAY}+ {_PURPOSE}? (?!for PERIOD);
+        ({_SEND}|{_WANT}) {what} {_PURPOSE}? {_THEN_THE_REST};
         (keep|set|put) aside {what} (?!for PERIOD);
-        i? need {what} (?=.|,);
+        i? also? need {what} {_PURPOSE}? (?=.|,|too|as well|instead);
         {what} ({_PAID}? {_TO_ME}|to be (payout|withdraw));
         {what} withdraw (ke|kar|karke|do|lo|kardo)*
     """
@@ -113,10 +120,12 @@ _PHRASES: dict[Meaning, str] = {
         i (want|would like|will|would|need|have decided|am ready|mean|meant) you? to?
             (?!MONEY|half|SHARE|pay|give|transfer|send|credit);
         (want|would like) to; (can|could|will|would) you; you (can|may); let us; what if;
-        hereby? request you to; this time; change of plan; i changed my mind;
+        hereby? request you to; i (?=also); oh; this time; change of plan; i changed my mind;
         (to|should|can) be (?=renewed); (get|have) (?=(it|my deposit|ID) renewed);
         (show|give|tell) me the tenure; (with|keep)? the? same nominee;
-        at the? (current|prevailing|card|applicable) rate; (as|into|in) a (new|fresh) deposit;
+        at (the|your)? (current|prevailing|card|applicable|best available?) rate;
+        (as|into|in) a (new|fresh) deposit;
+        (as|since|because)? i do not need (it|the money) (right? now|yet|for now)? (?=.|,);
         {_AT_MATURITY}; (when|once|after|as) (?=(it|ID|{_THE} MONEY? deposit) (mature|is due));
         {_MATURES}; (?<=MONEY) in (?=for); (?<=it) in (?=for);
         (for|on|of|from|out of) (?={_THE} mature? (MONEY|deposit|ID)|ID);
@@ -164,7 +173,7 @@ _PHRASES: dict[Meaning, str] = {
     """,
     "sum": "(for|(?<=it) to|(?<=that) to)? MONEY (of (it|this|that))?",
     "take out": f"""
-        {_taking_out("MONEY")};
+        {_taking_out("MONEY")}; {_WANT}? to? {_WITHDRAW} (another TOPUP|TOPUP more) {_AWAY}*;
         ((all|everything) but|except for?|less|leaving|(apart from|other than)|reduce it? by) MONEY
     """,
     "placed": f"({_PLACE}|and|also) MONEY",
@@ -188,8 +197,10 @@ _PHRASES: dict[Meaning, str] = {
     "same tenure": "for? the? same (tenure|time) (as before)?",
     "withdrawn": "(not|instead)? (for|the|a)* WITHDRAWN",
     "payout": f"""
-        {_HAVING}? {_INTEREST} out? {_PAID}? {_TO_ME}? {_OFTEN} {_TO_ME}?;
-        {_HAVING}? (a|the)? {_OFTEN} (interest|payout|option|one)+ {_TO_ME}?;
+        {_HAVING}? {_INTEREST} out? {_PAID}? {_TO_ME}? {_OFTEN} {_TO_ME}? {_EVERY_PART}?;
+        (both with|{_HAVING})? (a|the)? {_OFTEN} (interest|payout|option|one)+ {_TO_ME}?
+            {_EVERY_PART}?;
+        ({_OFTEN}|cumulative) {_EVERY_PART};
         with? (paid|payout) {_OFTEN} {_TO_ME}?; ((?<=.)|(?<=,)) (monthly|quarterly) (?=.|,|please);
         (as|in)? (a|the)? cumulative (option|deposit|one|basis)?;
         with? (interest {_PAID}?|payout) (at|on) maturity
@@ -202,7 +213,11 @@ _PHRASES: dict[Meaning, str] = {
         (the|that) (split|ladder) {_ONE}?; the? side by side {_ONE}?; the one (?={_MATURES});
         the (longer|longest|long|shorter|shortest|short|bigger|biggest|larger|smaller|small) {_ONE}?
     """,
-    "instead": "instead",
+    "also": """
+        ((?<=MONEY)|(?<=PERIOD)|(?<=interest)|(?<=account)|(?<=.)|(?<=,)) (too|as well);
+        (?<=.) (additionally|in addition|on top of that|both (?=.|please))
+    """,
+    "instead": "instead; (?<=MONEY) (in (all|total)|altogether)",
     "leave out": """
         without (it|that|this) part?; go on; (ignore|skip|drop|forget) (that|this|those) part?;
         leave (it|that|this|those) part? out

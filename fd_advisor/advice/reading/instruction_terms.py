@@ -1,7 +1,10 @@
 """Turns an instruction's phrases into fields. A phrase that changes none of them is rejected."""
 
-from fd_advisor.advice.intents.renew_instruction import Part
-from fd_advisor.advice.question import MOST_OPTIONS, Portion
+from itertools import pairwise
+
+from pydantic import ValidationError
+
+from fd_advisor.advice.question import Portion
 from fd_advisor.advice.reading.amounts import accept_amount
 from fd_advisor.advice.reading.extracted_fields import (
     ExtractedFields,
@@ -11,22 +14,29 @@ from fd_advisor.advice.reading.extracted_fields import (
     show_number,
 )
 from fd_advisor.advice.reading.extraction import as_tenures, read_deposit_id
+from fd_advisor.advice.reading.instruction_parts import (
+    SUMS,
+    ask_for_each_part,
+    check_shared_terms,
+    is_another_part,
+    read_another_part,
+    read_parts,
+)
 from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.phrases import Phrase
-from fd_advisor.advice.reading.portions import PORTIONS, Phrases, portion_in, value_of
+from fd_advisor.advice.reading.portions import PORTIONS, Phrases, is_under_way, portion_in
 from fd_advisor.advice.reading.quantities import Quantity, is_currency
-from fd_advisor.advice.reading.tenures import checked_tenures
+from fd_advisor.advice.reading.tenures import ask_which_tenure, checked_tenures
 from fd_advisor.deposits.conventions import Payout
-from fd_advisor.values import ZERO
+from fd_advisor.deposits.tenure import Tenure
 
-_EACH_PART = "What is each part's amount and tenure? Say, 3 lakh for 1 year and 7 lakh for 3 years."
 _PAYOUTS: dict[str, Payout] = {
     "monthly": "monthly",
     "quarterly": "quarterly",
     "halfyearly": "half-yearly",
     "yearly": "yearly",
 }
-_NO_PARTS = {"parts": (), "rest_for": None}
+_LENGTHENING = {"by", "another", "further"}
 
 
 def read_terms(
@@ -39,19 +49,24 @@ def read_terms(
     for each in phrases.meaning("product"):
         said.note("product", "tax-saver" if "taxsaver" in each.words else "non-callable")
     phrases.reject_if_they_differ("whole")
-    sums = phrases.meaning("sum", "placed", "rest", "share")
-    if len(phrases.meaning("tenure")) > 1 and (len(sums) > 1 or phrases.meaning("rest", "split")):
-        _read_parts(phrases, known, said)
-        return
-    phrases.reject(phrases.meaning("split"))
-    _read_sums(phrases, known, said)
-    _read_tenure(phrases, message, said)
-    if known.get("parts") and "tenures" not in said.fields and _changes_the_sums(known, said):
-        _ask_for_each_part(said)
+    tenures, sums = phrases.meaning("tenure"), phrases.meaning(*SUMS)
+    if len(tenures) > 1 and (len(sums) > 1 or phrases.meaning("rest", "split")):
+        read_parts(phrases, known, said)
+    elif is_another_part(phrases, known):
+        read_another_part(phrases, known, said)
+    else:
+        phrases.reject(phrases.meaning("split"))
+        _read_sums(phrases, known, said)
+        _read_tenure(phrases, message, known, said)
+        if known.get("parts") and _unsettles_the_parts(phrases, known, said):
+            ask_for_each_part(said)
+    check_shared_terms(phrases, known, said)
 
 
-def _changes_the_sums(known: Fields, said: ExtractedFields) -> bool:
+def _unsettles_the_parts(phrases: Phrases, known: Fields, said: ExtractedFields) -> bool:
     """A part that takes the rest absorbs a change of portion, but not a sum to renew."""
+    if "tenures" in said.fields:  # By itself, a tenure may be for any one of them.
+        return not phrases.meaning("renew", "pick", "sum", "whole", "all")
     if known.get("rest_for"):
         return "amount" in said.fields and not said.fields.get("portion")
     return not said.fields.keys().isdisjoint(("amount", "portion"))
@@ -84,9 +99,17 @@ def _read_payout(phrases: Phrases, said: ExtractedFields) -> None:
         said.note("payout", payouts[0])
 
 
-def _read_tenure(phrases: Phrases, message: ParsedMessage, said: ExtractedFields) -> None:
+def _read_tenure(
+    phrases: Phrases, message: ParsedMessage, known: Fields, said: ExtractedFields
+) -> None:
     periods = [each.quantity for each in phrases.meaning("tenure") if each.quantity]
-    said.note("tenures", checked_tenures(message, periods, said))
+    tenures, before = checked_tenures(message, periods, said), known.get("tenures", ())
+    said.note("tenures", tenures)
+    # After a quote for a year, "renew for another year" only takes it up.
+    is_a_change = known.get("intent") == "renew_instruction" or tenures != before
+    is_a_change = is_a_change and is_under_way(known) and len(tenures) == len(before) == 1
+    if is_a_change and _may_lengthen(phrases):
+        _ask_whether_longer(before[0], tenures[0], said)
     numbers = phrases.meaning("number")
     number = numbers[0].quantity if len(numbers) == 1 and not periods else None
     if number and (choices := as_tenures(number)):
@@ -103,16 +126,40 @@ def _read_tenure(phrases: Phrases, message: ParsedMessage, said: ExtractedFields
         phrases.reject([each for each in phrases.meaning("withdrawn") if each not in withdrawn])
 
 
+def _may_lengthen(phrases: Phrases) -> bool:
+    words = {word for each in phrases.meaning("tenure", "renew") for word in each.words}
+    if words & _LENGTHENING or ("extend" in words and "to" not in words):
+        return True
+    is_alone = not phrases.meaning(*SUMS, *PORTIONS, "id", "whole")
+    # "And for 18 months" tries another tenure.
+    is_a_trial = any(
+        a.words == ("and",) and b.words[0] == "for" for a, b in pairwise(phrases.every)
+    )
+    return is_alone and not is_a_trial and phrases.relation_of("tenure") == "adds"
+
+
+def _ask_whether_longer(before: Tenure, now: Tenure, said: ExtractedFields) -> None:
+    try:
+        longer = Tenure(months=before.months + now.months, days=before.days + now.days)
+    except ValidationError:
+        said.doubt("For how long in all should I renew it?", "tenures")
+    else:
+        ask_which_tenure((longer, now), said)
+
+
 def _read_sums(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
     """With a portion, the amount only says which deposit. Without one, it is what is renewed."""
     before: Portion | None = known.get("portion")
-    is_under_way = known.get("intent") == "renew_instruction" or phrases.meaning("renew", "pick")
-    if is_under_way or not phrases.meaning("tenure"):
+    is_renewing = known.get("intent") == "renew_instruction" or phrases.meaning("renew", "pick")
+    if is_renewing or not phrases.meaning("tenure"):
         phrases.reject(phrases.meaning("placed"))  # "Renew it and put 2 lakh" may be a top-up.
-    if before and before.less and not phrases.meaning("renew", "tenure", *PORTIONS):
-        phrases.reject(phrases.meaning("sum"))  # "Make it 3 lakh" may be the sum to take out.
+    is_chosen = is_under_way(known) and (before or known.get("amount"))
+    if is_chosen and phrases.relation_of("sum") == "adds":
+        phrases.reject(phrases.meaning("sum"))  # With no tenure, it is not a part of its own.
     phrases.reject_if_they_differ("sum", "placed")
-    portion = portion_in(phrases, before)
+    portion = portion_in(phrases, known)
+    if phrases.is_unsure:
+        return
     whole, stated = phrases.value("whole"), phrases.value("sum", "placed")
     taken = phrases.value("take out")
     if stated and portion and (phrases.meaning("rest") or not taken):
@@ -128,7 +175,9 @@ def _read_sums(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
     is_less = stated or (portion or before or Portion()) != Portion()
     if not is_less or (taken and not stated):
         phrases.reject(phrases.meaning("rest out"))
-    if not (taken or phrases.meaning("principal", "share out")) and not (before and before.less):
+    # Once a share or the principal has its tenure, the rest is the money that was to be paid out.
+    was_paid_out = before and (before.less or (before != Portion() and not known.get("tenures")))
+    if not (taken or phrases.meaning("principal", "share out") or was_paid_out):
         phrases.reject(phrases.meaning("rest"))
 
     if whole and stated:
@@ -140,44 +189,5 @@ def _read_sums(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
         said.fields["portion"] = portion
     elif portion:
         said.fields["portion"] = portion
-        if known.get("deposit_id") and phrases.meaning("all", "principal"):
+        if known.get("deposit_id") and (not before or phrases.meaning("all", "principal")):
             said.fields["amount"] = None
-
-
-def _read_parts(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
-    """Sums and tenures alternate, in either order."""
-    items = phrases.meaning("sum", "placed", "rest", "share", "tenure", "number")
-    firsts, seconds = items[::2], items[1::2]
-    sums, periods = (seconds, firsts) if items[0].meaning == "tenure" else (firsts, seconds)
-    tenures = [x.quantity.tenure for x in periods if x.meaning == "tenure" and x.quantity]
-    are_paired = len(sums) == len(periods) == len(list(filter(None, tenures))) <= MOST_OPTIONS
-    if not are_paired or any(each.meaning not in ("sum", "placed", "rest") for each in sums):
-        _ask_for_each_part(said)
-        return
-    pairs = [(each, tenure) for each, tenure in zip(sums, tenures, strict=True) if tenure]
-    rests = [tenure for each, tenure in pairs if each.meaning == "rest"]
-    parts = tuple(Part(amount=value_of(x), tenure=t) for x, t in pairs if x.meaning != "rest")
-    whole, portion = phrases.value("whole"), portion_in(phrases, known.get("portion"))
-    total = sum((part.amount for part in parts), ZERO)
-    left = whole - total if whole else None
-    if portion:
-        adds_up = (
-            portion.less > 0 and portion == Portion(less=portion.less) and left == portion.less
-        )
-    else:
-        adds_up = left in (None, 0) or bool(left and left > 0 and phrases.meaning("rest out"))
-    if len(rests) == 1 and not phrases.meaning("rest out"):
-        portion = portion or known.get("portion") or Portion()
-        said.fields |= {"parts": parts, "rest_for": rests[0], "tenures": ()}
-        said.fields |= {"amount": whole, "portion": portion}
-    elif not rests and adds_up:
-        said.fields |= {"parts": parts, "tenures": tuple(part.tenure for part in parts)}
-        said.fields |= {"rest_for": None, "portion": None}
-        accept_amount(Quantity("MONEY", total), said)
-    else:
-        _ask_for_each_part(said)
-
-
-def _ask_for_each_part(said: ExtractedFields) -> None:
-    said.fields |= _NO_PARTS | {"portion": None}
-    said.doubt(_EACH_PART, "amount", "tenures")

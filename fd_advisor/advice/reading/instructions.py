@@ -13,23 +13,27 @@ from functools import cached_property
 from fd_advisor.advice.question import Clarification, Earlier, IntentName, Reading
 from fd_advisor.advice.reading import carry_over
 from fd_advisor.advice.reading import intent_cues as cues
+from fd_advisor.advice.reading.amendments import Relation, marked_in
 from fd_advisor.advice.reading.choices import id_of, picked_choice
 from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, distinct
+from fd_advisor.advice.reading.instruction_parts import SUMS
 from fd_advisor.advice.reading.instruction_terms import read_terms
 from fd_advisor.advice.reading.intent_weights import INSTRUCTIONS
 from fd_advisor.advice.reading.option_choice import take_chosen_option
 from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.parser import parse_message
 from fd_advisor.advice.reading.person import read_person
-from fd_advisor.advice.reading.phrases import as_written, phrases_of, words_of
+from fd_advisor.advice.reading.phrases import as_written, phrases_of, quoted, words_of
 from fd_advisor.advice.reading.policy_part import requests_in
 from fd_advisor.advice.reading.portions import PORTIONS, Phrases
 from fd_advisor.advice.reading.replies import take_as_reply
+from fd_advisor.advice.reading.wishes import with_wishes
 from fd_advisor.advice.wording import listed
 
 RENEW: IntentName = "renew_instruction"
 LEAVE_IT_OUT = "Leave that part out"
 
+_AS_WELL_OR_INSTEAD: dict[str, Relation] = {"As well": "adds", "Instead": "replaces"}
 _MOST_QUOTED = 3
 # No phrase of an instruction states these, so they could only come from a part not understood.
 _NEVER_INSTRUCTED = ("other_interest", "residency", "holder_type", "declaration", "turns_60_on")
@@ -92,7 +96,9 @@ def with_instruction(reading: Reading, text: str, today: date, earlier: Earlier 
         if each.is_an_order or (has_options and each.phrases.meaning("pick"))
         for part in each.not_understood
     ]
-    return reading.model_copy(update={"not_understood": _few(*pending, *unread)})
+    statements = [(each.text, each.message) for each in sentences if not each.is_a_question]
+    reading, unkept = with_wishes(reading, statements, earlier)
+    return reading.model_copy(update={"not_understood": _few(*pending, *(unread or unkept))})
 
 
 def _is_open(earlier: Earlier) -> bool:
@@ -109,8 +115,13 @@ def _instructs(turn: _InstructionText, reading: Reading, earlier: Earlier | None
         return False  # Its ways of splitting are compared first.
     if intent == RENEW or turn.is_an_order:
         return True
-    if earlier is None or not _is_open(earlier):
+    if earlier is None:
         return False
+    if not _is_open(earlier):
+        # A question in between does not end an instruction to renew a part.
+        before = earlier.question
+        is_a_part = before.deposit_id and (before.portion or before.amount) and before.tenures
+        return bool(is_a_part and says(*PORTIONS, "rest") and not says(None))
     # While an instruction is open, whatever is no request of its own is a change to it.
     if not turn.not_understood:
         return len(says("nothing")) < len(turn.phrases.every) or bool(earlier.asked)
@@ -126,13 +137,19 @@ def _instructs(turn: _InstructionText, reading: Reading, earlier: Earlier | None
 def _read(turn: _InstructionText, earlier: Earlier | None) -> Reading:
     known, said = _known(turn, earlier), ExtractedFields()
     asked = earlier.asked if earlier and _is_open(earlier) else None
-    if asked:
+    pending = earlier.not_understood if earlier else ()
+    if asked and asked.choices == tuple(_AS_WELL_OR_INSTEAD):
+        turn = _with_the_relation(turn, pending[0])
+        if not turn.phrases.meaning(*SUMS, *PORTIONS, "leave out") and not turn.not_understood:
+            return _reading(known, ExtractedFields(doubts=[asked]), pending)
+        asked, pending = None, () if turn.phrases.meaning(*SUMS, *PORTIONS) else pending
+    elif asked:
         turn = _with_the_choice(turn, asked, known)
-    phrases, pending = turn.phrases, earlier.not_understood if earlier else ()
+    phrases, was_named = turn.phrases, asked is not None and LEAVE_IT_OUT in asked.choices
     is_restated = bool(phrases.meaning("renew") and phrases.meaning("tenure"))
     if not pending:
         phrases.reject(phrases.meaning("leave out"))
-    elif is_restated or phrases.meaning("leave out"):
+    elif (is_restated and was_named) or phrases.meaning("leave out"):
         pending = ()
     if earlier:
         _read_pick(turn, earlier, known, said)
@@ -148,7 +165,15 @@ def _read(turn: _InstructionText, earlier: Earlier | None) -> Reading:
 
     unread = _few(*pending, *turn.not_understood)
     if unread:
+        unread = _few(*unread, quoted(turn.text)) if phrases.is_unsure else unread
         said.doubts.insert(0, _ask_about(unread))
+    elif phrases.is_unsure:
+        # Nothing changes yet. The message is read again with the reply.
+        unread, said = (turn.text.strip(),), ExtractedFields(doubts=[_ask_which(turn.text)])
+    return _reading(known, said, unread)
+
+
+def _reading(known: Fields, said: ExtractedFields, unread: tuple[str, ...]) -> Reading:
     # A doubt about the amount goes first: left unasked, the whole deposit would be offered.
     said.doubts.sort(key=lambda doubt: "amount" not in doubt.missing)
     return carry_over.reading_of(RENEW, known, said).model_copy(update={"not_understood": unread})
@@ -165,6 +190,20 @@ def _known(turn: _InstructionText, earlier: Earlier | None) -> Fields:
     if was_new_money and turn.phrases.meaning("deposit") and not turn.phrases.meaning("pick"):
         known.pop("amount", None)
     return known
+
+
+def _with_the_relation(turn: _InstructionText, unsure: str) -> _InstructionText:
+    """The message that was asked about, if the reply only says "as well" or "instead"."""
+    says = turn.phrases.meaning
+    if len(says("nothing", "also", "instead", "pick", "number")) < len(turn.phrases.every):
+        return turn
+    choice = picked_choice(turn.message, turn.text, tuple(_AS_WELL_OR_INSTEAD), named=False)
+    relation = _AS_WELL_OR_INSTEAD[choice] if choice else marked_in(turn.message.words)
+    if relation not in _AS_WELL_OR_INSTEAD.values():
+        return turn
+    again = _InstructionText.of(unsure, turn.message.today, None)
+    again.phrases.relation = relation
+    return again
 
 
 def _with_the_choice(
@@ -254,9 +293,17 @@ def _few(*parts: str) -> tuple[str, ...]:
     return distinct(parts)[:_MOST_QUOTED]
 
 
+def _ask_which(text: str) -> Clarification:
+    return Clarification(
+        question=f"Is “{quoted(text)}” as well as what you asked for before, or instead of it?",
+        missing=("instruction",),
+        choices=tuple(_AS_WELL_OR_INSTEAD),
+    )
+
+
 def _ask_about(parts: tuple[str, ...]) -> Clarification:
     return Clarification(
-        question=f"I have not understood {listed([f'“{part}”' for part in parts])}, so I have "
+        question=f"I have not understood {listed([f'“{quoted(x)}”' for x in parts])}, so I have "
         "offered no terms and changed nothing. Here I can renew all of a deposit, its principal or "
         "a part, at maturity and for the same holders, and pay the rest to its linked account. For "
         "anything else, ask the bank. Will you put it another way, or leave that part out?",

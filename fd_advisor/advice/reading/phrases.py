@@ -105,8 +105,12 @@ def as_written(phrases: Iterable[Phrase], message: ParsedMessage, text: str) -> 
         if at - 1 not in marked:
             runs.append([])
         runs[-1].append(written[at])
-    quotes = (" ".join(run).strip(".,;!") for run in runs)
-    return distinct(q if len(q) <= _LONGEST_QUOTE else f"{q[:_LONGEST_QUOTE]}…" for q in quotes)
+    return distinct(quoted(" ".join(run)) for run in runs)
+
+
+def quoted(text: str) -> str:
+    words = " ".join(text.split()).strip(".,;!")
+    return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…"
 
 
 def _origins(places: set[int], message: ParsedMessage, written: list[str]) -> Iterator[int]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from fd_advisor.advice.question import Portion
+from fd_advisor.advice.reading.amendments import Relation, amended, relation_of
 from fd_advisor.advice.reading.cues import Cues
 from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, plain
 from fd_advisor.advice.reading.instruction_grammar import Meaning
 from fd_advisor.advice.reading.parsed_message import ParsedMessage
 from fd_advisor.advice.reading.phrases import Phrase, phrases_of
-from fd_advisor.values import HUNDRED
+from fd_advisor.values import HUNDRED, ZERO
 
 PORTIONS: tuple[Meaning, ...] = ("all", "principal", "take out", "share", "share out")
 
@@ -26,12 +27,20 @@ class Phrases:
 
     every: list[Phrase]
     unfit: list[Phrase] = field(default_factory=list)
+    relation: Relation | None = None
+    """To the instruction so far, once the customer has been asked which it is."""
+    is_unsure: bool = False
+    """Whether its sums could come as well as the earlier ones, or instead of them."""
 
     def meaning(self, *meanings: Meaning | None) -> list[Phrase]:
         return [each for each in self.every if each.meaning in meanings and each not in self.unfit]
 
     def reject(self, phrases: Sequence[Phrase]) -> None:
         self.unfit += phrases
+
+    def relation_of(self, *meanings: Meaning) -> Relation | None:
+        terms = self.meaning(*meanings)
+        return self.relation or (relation_of(terms, self.every) if terms else None)
 
     def recast(self, was: Meaning, now: Meaning) -> None:
         self.every = [replace(x, meaning=now) if x.meaning == was else x for x in self.every]
@@ -54,8 +63,49 @@ def value_of(phrase: Phrase) -> Decimal:
     return HUNDRED - value if phrase.meaning == "share out" else value
 
 
-def portion_in(phrases: Phrases, before: Portion | None) -> Portion | None:
-    """None if nothing is said of it. What is said adds to `before`, unless it comes "instead"."""
+def is_under_way(known: Fields) -> bool:
+    """Whether earlier terms may stand. A question in between leaves them with their deposit."""
+    return known.get("intent") == "renew_instruction" or "deposit_id" in known
+
+
+def portion_in(phrases: Phrases, known: Fields) -> Portion | None:
+    """With the earlier one, as the words direct. None if nothing is said, or nothing certain."""
+    before = known.get("portion") or Portion()
+    if known.get("deposit_id") and not known.get("portion"):
+        before = Portion(exactly=known.get("amount"))
+    _reject_what_leans_on(before, phrases)
+    if (now := _stated_portion(phrases)) is None:
+        return None
+    relation = phrases.relation_of(*PORTIONS)
+    is_restated = phrases.meaning("renew", "rest") and phrases.meaning("tenure")
+    is_restated = is_restated and (known.get("tenures") or known.get("parts"))
+    is_new_share = phrases.meaning("share") and before == Portion(percent=before.percent)
+    if phrases.relation == "replaces" or (relation != "adds" and (is_restated or is_new_share)):
+        return now
+    portion = amended(before, now, relation)
+    if portion is None and relation == "adds":
+        phrases.reject(phrases.meaning(*PORTIONS))
+    elif portion is None:
+        phrases.is_unsure = True
+    return portion
+
+
+def _reject_what_leans_on(before: Portion, phrases: Phrases) -> None:
+    """These say only half of what they mean, and the earlier terms do not supply the rest."""
+    for each in phrases.meaning("all", "take out"):
+        is_the_interest_too = "interest" in each.words and "principal" not in each.words
+        if is_the_interest_too and before not in (Portion(), Portion(of="principal")):
+            phrases.reject([each])
+        if "TOPUP" in each.words and not before.less:
+            phrases.reject([each])
+    is_a_part = before.less or before.percent != HUNDRED
+    if is_a_part and not phrases.meaning("renew", "tenure", "all", "principal", "take out"):
+        # "Make it 3 lakh" or "30%" may be what to take out. Half is the same either way.
+        shares = [each for each in phrases.meaning("share") if value_of(each) != HUNDRED / 2]
+        phrases.reject(phrases.meaning("sum") + shares)
+
+
+def _stated_portion(phrases: Phrases) -> Portion | None:
     phrases.reject_if_they_differ("share", "share out")
     if len(phrases.meaning("take out")) > 1:
         phrases.reject(phrases.meaning("take out"))
@@ -65,12 +115,10 @@ def portion_in(phrases: Phrases, before: Portion | None) -> Portion | None:
         phrases.reject(phrases.meaning("share out"))
     if not phrases.meaning(*PORTIONS):
         return None
-    if before is None or before.exactly or phrases.meaning("all", "instead"):
-        before = Portion()
     return Portion(
-        of="principal" if phrases.meaning("principal") else before.of,
-        percent=phrases.value("share", "share out") or before.percent,
-        less=phrases.value("take out") or before.less,
+        of="principal" if phrases.meaning("principal") else "proceeds",
+        percent=phrases.value("share", "share out") or HUNDRED,
+        less=phrases.value("take out") or ZERO,
     )
 
 
@@ -81,7 +129,9 @@ def read_portion(message: ParsedMessage, known: Fields, said: ExtractedFields) -
     phrases = Phrases(phrases_of(message, strict=False))
     if len(phrases.meaning("share")) > 1 or {"or", "vs"} & _beside(phrases, message):
         return  # A split, or one of two ways to renew.
-    if portion := portion_in(phrases, known.get("portion")):
+    if phrases.relation_of(*PORTIONS) != "adds":
+        phrases.relation = "replaces"  # A question tries out a way of its own.
+    if portion := portion_in(phrases, known):
         said.note("portion", portion)
         for each in phrases.meaning("take out", "share", "share out"):
             if each.quantity:
