@@ -14,11 +14,12 @@ Relation = Literal["adds", "replaces", "narrows"]
 # The first that fits wins: "sorry, also take out 1 lakh" adds, and "also, make it half" replaces.
 _MARKERS: list[tuple[Relation, Cues]] = [
     ("replaces", Cues("instead|total|altogether; in all; make|change it|that|this")),
-    ("adds", Cues("also|too|additionally|addition|both|TOPUP; as well; on top")),
+    ("adds", Cues("also|too|additionally|addition|both|reduce|TOPUP; as well; on top")),
     ("replaces", Cues("no|actually|sorry|oops|mean|meant|mind; change of plan")),
     ("narrows", Cues("only|just|but|sirf|bas")),
 ]
 _AROUND_A_TERM = ("nothing", "also", "instead", "renew", "order", "deposit")
+_IN_A_TERM = ("also", "reduce", "TOPUP")
 _CLAUSE_ENDS = ((".",), (",",), ("and",), ("but",))
 
 
@@ -33,7 +34,7 @@ def relation_of(terms: Sequence[Phrase], every: Sequence[Phrase]) -> Relation | 
     if len(terms) == 1 and terms[0].meaning == "tenure":
         clause = list(takewhile(_is_around, clause))
     words = _words([*before, *filter(_is_around, every[first:last]), *filter(_is_around, clause)])
-    words += [word for each in terms for word in each.words if word in ("also", "TOPUP")]
+    words += [word for each in terms for word in each.words if word in _IN_A_TERM]
     marked = marked_in(words)
     # Later in a message, "and" only joins its clauses.
     opens_with_and = is_the_opening and "and" in (*_words(before), terms[0].words[0])

@@ -33,7 +33,7 @@ def is_another_part(phrases: Phrases, known: Fields) -> bool:
     if relation or phrases.meaning("id", "whole", "rest out", "take out"):
         return relation == "adds"
     said = tuple(x.quantity.tenure for x in phrases.meaning("tenure") if x.quantity)
-    return bool(is_a_part) and said != _tenures_so_far(known)
+    return bool(is_a_part or portion != Portion()) and said != _tenures_so_far(known)
 
 
 def read_another_part(phrases: Phrases, known: Fields, said: ExtractedFields) -> None:
@@ -136,7 +136,7 @@ def check_shared_terms(phrases: Phrases, known: Fields, said: ExtractedFields) -
     if not is_for_all("product", None):
         phrases.reject(phrases.meaning("product") or phrases.meaning(*SUMS))
     if not is_for_all("payout", "maturity"):
-        named = {said.fields.get("payout"), known.get("payout")} - {None, "maturity"}
+        named = {each.get("payout") or "maturity" for each in (said.fields, known)} - {"maturity"}
         ways = [*(f"{each} interest" for each in sorted(named)), "interest at maturity"]
         question = f"Every part is paid the same way here. Should all have {either(ways)}?"
         if named:

@@ -65,8 +65,9 @@ def read_terms(
 
 def _unsettles_the_parts(phrases: Phrases, known: Fields, said: ExtractedFields) -> bool:
     """A part that takes the rest absorbs a change of portion, but not a sum to renew."""
-    if "tenures" in said.fields:  # By itself, a tenure may be for any one of them.
-        return not phrases.meaning("renew", "pick", "sum", "whole", "all")
+    if "tenures" in said.fields:  # One tenure, or one sum with it, may correct any one of them.
+        is_for_all = phrases.meaning("renew") and not phrases.meaning("sum")
+        return not (is_for_all or phrases.relation or phrases.meaning("pick", "whole", "all"))
     if known.get("rest_for"):
         return "amount" in said.fields and not said.fields.get("portion")
     return not said.fields.keys().isdisjoint(("amount", "portion"))

@@ -16,6 +16,7 @@ from fd_advisor.advice.reading import intent_cues as cues
 from fd_advisor.advice.reading.amendments import Relation, marked_in
 from fd_advisor.advice.reading.choices import id_of, picked_choice
 from fd_advisor.advice.reading.extracted_fields import ExtractedFields, Fields, distinct
+from fd_advisor.advice.reading.instruction_grammar import Meaning
 from fd_advisor.advice.reading.instruction_parts import SUMS
 from fd_advisor.advice.reading.instruction_terms import read_terms
 from fd_advisor.advice.reading.intent_weights import INSTRUCTIONS
@@ -34,6 +35,7 @@ RENEW: IntentName = "renew_instruction"
 LEAVE_IT_OUT = "Leave that part out"
 
 _AS_WELL_OR_INSTEAD: dict[str, Relation] = {"As well": "adds", "Instead": "replaces"}
+_NO_TERMS: tuple[Meaning, ...] = ("nothing", "also", "instead", "pick", "number")
 _MOST_QUOTED = 3
 # No phrase of an instruction states these, so they could only come from a part not understood.
 _NEVER_INSTRUCTED = ("other_interest", "residency", "holder_type", "declaration", "turns_60_on")
@@ -141,7 +143,10 @@ def _read(turn: _InstructionText, earlier: Earlier | None) -> Reading:
     if asked and asked.choices == tuple(_AS_WELL_OR_INSTEAD):
         turn = _with_the_relation(turn, pending[0])
         if not turn.phrases.meaning(*SUMS, *PORTIONS, "leave out") and not turn.not_understood:
-            return _reading(known, ExtractedFields(doubts=[asked]), pending)
+            # Any other terms in the reply wait with the message that was asked about.
+            has_terms = len(turn.phrases.meaning(*_NO_TERMS)) < len(turn.phrases.every)
+            unsure = f"{pending[0]}, {turn.text}" if has_terms else pending[0]
+            return _reading(known, ExtractedFields(doubts=[_ask_which(unsure)]), (unsure,))
         asked, pending = None, () if turn.phrases.meaning(*SUMS, *PORTIONS) else pending
     elif asked:
         turn = _with_the_choice(turn, asked, known)
@@ -187,15 +192,16 @@ def _known(turn: _InstructionText, earlier: Earlier | None) -> Fields:
     if earlier.question.intent == "break_early" and "deposit_id" in known:
         known.pop("amount", None)  # That was its principal, and no sum to renew.
     was_new_money = not _is_open(earlier) and not known.keys() & {"deposit_id", "portion"}
-    if was_new_money and turn.phrases.meaning("deposit") and not turn.phrases.meaning("pick"):
+    was_to_be_paid = earlier.not_understood and not earlier.question.tenures
+    names_it = turn.phrases.meaning("deposit") and not turn.phrases.meaning("pick")
+    if was_new_money and (names_it or was_to_be_paid):
         known.pop("amount", None)
     return known
 
 
 def _with_the_relation(turn: _InstructionText, unsure: str) -> _InstructionText:
     """The message that was asked about, if the reply only says "as well" or "instead"."""
-    says = turn.phrases.meaning
-    if len(says("nothing", "also", "instead", "pick", "number")) < len(turn.phrases.every):
+    if len(turn.phrases.meaning(*_NO_TERMS)) < len(turn.phrases.every):
         return turn
     choice = picked_choice(turn.message, turn.text, tuple(_AS_WELL_OR_INSTEAD), named=False)
     relation = _AS_WELL_OR_INSTEAD[choice] if choice else marked_in(turn.message.words)

@@ -77,11 +77,14 @@ def portion_in(phrases: Phrases, known: Fields) -> Portion | None:
     if (now := _stated_portion(phrases)) is None:
         return None
     relation = phrases.relation_of(*PORTIONS)
-    is_restated = phrases.meaning("renew", "rest") and phrases.meaning("tenure")
-    is_restated = is_restated and (known.get("tenures") or known.get("parts"))
+    was_whole = known.get("tenures") or known.get("parts")
+    is_restated = was_whole and phrases.meaning("renew", "rest") and phrases.meaning("tenure")
     is_new_share = phrases.meaning("share") and before == Portion(percent=before.percent)
     if phrases.relation == "replaces" or (relation != "adds" and (is_restated or is_new_share)):
         return now
+    if is_restated and before.less and now.less and not phrases.relation:
+        phrases.is_unsure = True  # A whole instruction after "and" may only repeat the sum.
+        return None
     portion = amended(before, now, relation)
     if portion is None and relation == "adds":
         phrases.reject(phrases.meaning(*PORTIONS))

@@ -18,6 +18,11 @@ _PAYING_OUT = Cues("""
     withdraw|payout|pay|send|credit|transfer me|out|the|my|all* interest !rate
     MONEY|interest ~ paid|payout|credited|transferred|withdraw|chahiye
 """)
+_PAYING_A_SUM = Cues("withdraw|pay|send|give|spend me? MONEY !monthly|yearly|tax|rent|in|into")
+_TAKING_BACK = Cues("""
+    never|changed my? mind; not|no ~ need|want|withdraw|take|payout
+    forget|scrap|ignore|cancel|skip|leave it|that|this
+""")
 _KEPT = ("portion", "payout")
 
 
@@ -27,16 +32,18 @@ def with_wishes(
     """The reading with each wish that is certain, and the words of the others, to ask about."""
     question, unkept = reading.question, []
     intent, known = intent_of(question), fields_of(earlier.question) if earlier else {}
-    if known.get("portion") and not intent.takes_portion:
-        return reading, [_in_words(known["portion"])]
-    if intent.is_instruction or intent.amount_is_target or getattr(question, "cash_needs", ()):
+    is_withdrawn = not intent.is_priced and any(each.says(_TAKING_BACK) for _, each in statements)
+    if known.get("portion") and (is_withdrawn or not intent.takes_portion):
+        question = question.model_copy(update={"portion": None})
+        return reading.model_copy(update={"question": question}), [_in_words(known["portion"])]
+    if intent.is_instruction or intent.amount_is_target or "cash_needs" in fields_of(question):
         return reading, []
     if question.portion not in (None, known.get("portion")):
         return reading, []  # The question has priced it.
     for text, message in statements:
         phrases, said = Phrases(phrases_of(message)), ExtractedFields()
         is_paid_out = phrases.meaning("take out", "share out", "principal")
-        is_loosely_so = not intent.is_priced and message.says(_PAYING_OUT)
+        is_loosely_so = message.says(_PAYING_A_SUM if intent.is_priced else _PAYING_OUT)
         if not (is_paid_out or is_loosely_so or (intent.is_aside and phrases.meaning("payout"))):
             continue
         read_terms(phrases, message, known, said)
