@@ -84,6 +84,7 @@ def terms_to_confirm(terms: RenewalTerms, replaces: str | None) -> Finding:
             f"This holds if the deposit pays between {least} and {most}. Any difference changes "
             f"the sum that is {absorbs}."
         )
+    lines.append("If it can only be booked after the days of grace, it starts on that day.")
     if replaces:
         lines.append(f"This replaces your earlier instruction, {replaces}.")
     text = "\n- ".join(

@@ -60,9 +60,8 @@ def disclosures_for(
 ) -> tuple[str, ...]:
     locked_in = "The new deposit is locked in: it cannot be closed before it matures."
     return (
-        "The rate is indicative until maturity, when that day's card decides. If it is lower, or "
-        "the sum moves by more than TDS explains, nothing is booked unless you agree again. After "
-        "the days of grace, the deposit starts when it is booked.",
+        "The rate is indicative until maturity. If that day's card is lower, or the sum moves by "
+        "more than TDS, nothing is booked unless you agree again.",
         describe_closure(closure, currency) if scheme == "callable" else locked_in,
         "Anything paid out goes only to your linked account.",
         f"To complain, contact {grievances.rstrip('.')}.",

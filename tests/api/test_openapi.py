@@ -39,7 +39,7 @@ class Document:
         self.unrun = {(route, name) for route, name, *_ in self._examples()}
 
     def caller(self, route):
-        return self.approver if route.endswith("/decision") else self.admin
+        return self.approver if "/decision" in route else self.admin
 
     def send(self, route, ids=None, **request):
         """A request that must succeed, with a reply that matches the document."""
