@@ -97,7 +97,7 @@ class Refusal(Message):
 
 
 class Progress(Message):
-    """Holds no personal data, since the workflow shows it in the Temporal UI."""
+    """A renewal's state and next step. It holds no personal data: the Temporal UI shows it."""
 
     state: State
     terms_hash: str
@@ -105,3 +105,15 @@ class Progress(Message):
     due_in_seconds: float
     refusal: str | None = None
     """Why the signal that this step took was refused."""
+
+
+class RenewalStatus(RenewalRef):
+    """The result of the workflow's query `status`. It holds no personal data."""
+
+    state: State | None = None
+    """None until the workflow has read the renewal."""
+    terms_hash: str | None = None
+    next_step: Task | None = None
+    next_step_at: datetime | None = None
+    last_signal_refused_as: str | None = None
+    """The refusal's code alone, since its message may name an approver."""

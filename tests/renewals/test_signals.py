@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import pytest
 from temporalio.api.common.v1 import Payload
@@ -45,6 +46,64 @@ def details_of(desk, renewal):
     handle = desk.bank.workflow(workflow_id)
     query = handle.query("__temporal_workflow_metadata", result_type=WorkflowMetadata)
     return desk.bank.background.run(query).current_details
+
+
+def status_of(desk, renewal):
+    handle = desk.bank.workflow(f"renewal-{renewal['id']}")
+    return desk.bank.background.run(handle.query("status"))
+
+
+def raw(data, encoding="json/plain"):
+    return RawValue(Payload(data=data, metadata={"encoding": encoding.encode()}))
+
+
+def test_whatever_is_sent_is_audited_and_stops_nothing(shared):
+    renewal = shared.renew(shared.new_customer())
+    nested = "[" * 199 + "]" * 199
+    sent = {
+        "": (),
+        '"approve" 2': ("approve", 2),
+        "{not json": (raw(b"{not json"),),
+        '"approve" {not json': ("approve", raw(b"{not json")),
+        "\ufffd": (raw(b"\xff", "text/unknown"),),
+        "{}": (raw(b"{}", "json/protobuf"),),
+        "null with data": (raw(b"null with data", "binary/null"),),
+        '"\\ud800"': (raw(b'"\\ud800"'),),
+        nested: (raw(nested.encode()),),
+    }
+    shared.signal(renewal, "an input that wake does not take", name="wake")
+    for arguments in sent.values():
+        shared.signal(renewal, *arguments)
+    shared.signal(renewal, "misspelt", name="Decide")
+    assert refusals(shared, renewal, 10) == ["malformed_signal"] * 10
+    received = [each["output"]["received"] for each in shared.audit(renewal)[1:]]
+    assert received == [*sent, '"misspelt"']
+    shared.decide(renewal)
+    shared.reaches(renewal, "booked")
+
+
+def test_status_gives_the_state_and_next_step_and_names_nobody(shared):
+    renewal = shared.renew(shared.new_customer())
+    shared.signal(renewal, signal_for(renewal))
+    status = eventually(
+        lambda: (found := status_of(shared, renewal))["last_signal_refused_as"] and found
+    )
+    remind_at = datetime.fromisoformat(renewal["wait"]["remind_at"])
+    due_at = datetime.fromisoformat(status.pop("next_step_at"))
+    assert abs(due_at - remind_at) < timedelta(minutes=5)
+    assert status == {
+        "schema_version": 1,
+        "renewal_id": renewal["id"],
+        "state": "awaiting_approval",
+        "terms_hash": renewal["terms_hash"],
+        "next_step": "remind",
+        "last_signal_refused_as": "direct_signals_off",
+    }
+
+    shared.decide(renewal)
+    status = eventually(lambda: (now := status_of(shared, renewal))["state"] == "booked" and now)
+    assert (status["next_step"], status["next_step_at"]) == (None, None)
+    assert status["last_signal_refused_as"] is None
 
 
 def test_a_direct_signal_is_refused_unless_the_deployment_opts_in(shared):

@@ -31,10 +31,10 @@ class Patched(RenewalWorkflow):
             await _look_again(ref)
         return await super().run(ref)
 
-    async def _take_next_step(self, renewal):
-        if renewal.task == "book" and workflow.patched("look-before-booking"):
+    async def _book(self):
+        if workflow.patched("look-before-booking"):
             await _look_again(self._ref)
-        return await super()._take_next_step(renewal)
+        await super()._book()
 
 
 @workflow.defn(name="Renewal", sandboxed=False)
