@@ -1,15 +1,14 @@
-"""OpenID Connect's authorization-code flow, with PKCE and a nonce."""
+"""OpenID Connect's authorization-code flow with PKCE and a nonce, through Authlib."""
 
-import base64
-import hashlib
 import re
 import secrets
 from dataclasses import dataclass, field
 from typing import Any, Self
-from urllib.parse import quote
 
 import httpx
+import httpx2
 import structlog
+from authlib.integrations.httpx_client import OAuth2Client, OAuthError
 
 from fd_advisor.adapters.addresses import is_safe_to_send_to
 from fd_advisor.adapters.certificates import certificate_problem
@@ -51,18 +50,11 @@ class CodeFlow:
     scopes: str
 
     def address_for(self, attempt: Attempt, redirect_uri: str) -> str:
-        digest = hashlib.sha256(attempt.verifier.encode()).digest()
-        query = {
-            "response_type": "code",
-            "client_id": self.client_id,
-            "redirect_uri": redirect_uri,
-            "scope": self.scopes,
-            "state": attempt.state,
-            "nonce": attempt.nonce,
-            "code_challenge": base64.urlsafe_b64encode(digest).rstrip(b"=").decode(),
-            "code_challenge_method": "S256",
-        }
-        return str(httpx.URL(self._endpoint("authorization_endpoint")).copy_merge_params(query))
+        endpoint = self._endpoint("authorization_endpoint")
+        with self._client(redirect_uri) as client:
+            return client.create_authorization_url(
+                endpoint, attempt.state, attempt.verifier, nonce=attempt.nonce
+            )[0]
 
     def claims_for(
         self, attempt: Attempt, state: str, code: str, redirect_uri: str
@@ -85,29 +77,28 @@ class CodeFlow:
         return True
 
     def _exchange(self, attempt: Attempt, code: str, redirect_uri: str) -> str:
-        """The ID token."""
-        form = {
-            "grant_type": "authorization_code",
-            "code": code,
-            "redirect_uri": redirect_uri,
-            "client_id": self.client_id,
-            "code_verifier": attempt.verifier,
-        }
-        # RFC 6749 has both halves form-encoded before they go into the header.
-        auth = (
-            (quote(self.client_id, safe=""), quote(self.client_secret, safe=""))
-            if self.client_secret
-            else None
-        )
+        """Trades the code for the ID token."""
+        endpoint = self._endpoint("token_endpoint")
         try:
-            response = httpx.post(self._endpoint("token_endpoint"), data=form, auth=auth, timeout=5)
-            if response.is_client_error:
-                raise _refusal(response)
-            return str(response.raise_for_status().json()["id_token"])
-        except (httpx.HTTPError, KeyError, TypeError, ValueError) as error:
+            with self._client(redirect_uri) as client:
+                client.register_compliance_hook("access_token_response", _unless_refused)
+                token = client.fetch_token(endpoint, code=code, code_verifier=attempt.verifier)
+            return str(token["id_token"])
+        except (httpx2.HTTPError, OAuthError, KeyError, TypeError, ValueError) as error:
             why = certificate_problem(error) or type(error).__name__
             log.error("token_endpoint_failed", why=why)
             raise IssuerUnavailable("The identity provider gave no usable answer.") from None
+
+    def _client(self, redirect_uri: str) -> OAuth2Client:
+        return OAuth2Client(
+            self.client_id,
+            self.client_secret,
+            scope=self.scopes,
+            redirect_uri=redirect_uri,
+            code_challenge_method="S256",
+            timeout=5,
+            verify=httpx.create_ssl_context(),  # The authorities that discovery trusts.
+        )
 
     def _endpoint(self, name: str) -> str:
         url = self.issuer.configuration().get(name)
@@ -116,15 +107,18 @@ class CodeFlow:
         return url
 
 
-def _refusal(response: httpx.Response) -> ClientRefused | Unauthenticated:
+def _unless_refused(response: httpx2.Response) -> httpx2.Response:
+    """Authlib's own error leaves out the status, which tells a wrong client from a wrong code."""
+    if not response.is_client_error:
+        return response.raise_for_status()
     try:
         code = error_code(response.json()["error"])
     except (KeyError, TypeError, ValueError):
         code = None
     if response.status_code == 401 or code in ("invalid_client", "unauthorized_client"):
-        return ClientRefused(
+        raise ClientRefused(
             "Single sign-on is not set up correctly. Tell an administrator, or use your key.",
             problems=[CHECK_THE_CLIENT],
         )
     why = code or response.status_code
-    return Unauthenticated(f"The identity provider refused the sign-in ({why}). Try again.")
+    raise Unauthenticated(f"The identity provider refused the sign-in ({why}). Try again.")
