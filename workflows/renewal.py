@@ -4,6 +4,7 @@ The renewal's state is in SQL, and each stage returns at once if the renewal is 
 workflow can be terminated and started again without a step being lost or taken twice.
 """
 
+import textwrap
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -23,6 +24,7 @@ with workflow.unsafe.imports_passed_through():
 
 _LONGEST_SIGNAL = 10_000
 _LONGEST_DETAIL = 500
+_DETAIL_WIDTH = 60
 # A call that outlasts this may overlap its own retry, which the idempotency key makes harmless.
 _CORE_CALL_TIMEOUT = timedelta(seconds=15)
 _A_FEW_TIMES = RetryPolicy(initial_interval=timedelta(milliseconds=500), maximum_attempts=4)
@@ -58,18 +60,18 @@ class RenewalWorkflow:
         await self._hand_back_unless_booked()
         return self._renewal.state
 
-    @workflow.signal(description="Approve or reject, with what `fd-advisor approvals sign` prints")
+    @workflow.signal(description="Approve or reject, with what 'fd-advisor approvals sign' prints")
     def decide(self, *arguments: object) -> None:
         """An approver's decision. Untyped, since the SDK drops a signal that fails its type."""
         self._receive("decide", arguments)
 
-    @workflow.signal(dynamic=True)
+    @workflow.signal(dynamic=True, description="Any other name is refused")
     def unknown_signal(self, name: str, arguments: Sequence[RawValue]) -> None:
         """Any other signal, such as a misspelt `decide`. It is refused and audited."""
         self._receive(name, arguments)
 
     @workflow.signal(description="Read the renewal again")
-    def wake(self, *_: object) -> None:
+    def wake(self) -> None:
         self._woken = True
 
     @workflow.query(description="The renewal's state, and its next step")
@@ -240,5 +242,6 @@ def _details(ref: RenewalRef, renewal: Progress, refusal: str | None) -> str:
 
 
 def _as_code(text: str) -> str:
-    """One indented line, so that nothing from a signal is read as Markdown."""
-    return f"    {' '.join(text.split())[:_LONGEST_DETAIL]}"
+    """Indented lines, so that nothing from a signal is read as Markdown. The UI wraps no code."""
+    line = " ".join(text.split())[:_LONGEST_DETAIL]
+    return textwrap.indent(textwrap.fill(line, _DETAIL_WIDTH), "    ")

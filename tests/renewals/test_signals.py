@@ -220,10 +220,15 @@ def test_a_refused_signal_shows_in_the_workflows_details_and_the_console(shared)
     renewal = shared.renew(shared.new_customer())
     shared.signal(renewal, signal_for(renewal) | {"\n# [link](x)": 1})
     details = eventually(lambda: "refused" in (text := details_of(shared, renewal)) and text)
-    assert details.splitlines()[-1].startswith("    malformed_signal: # [link](x)")
+    reason = details.rpartition("\n\n")[2].splitlines()
+    assert reason[0].startswith("    malformed_signal: # [link](x)")
 
     shared.signal(renewal, signal_for(renewal))
-    eventually(lambda: "A name alone proves nothing" in details_of(shared, renewal))
+    details = eventually(lambda: "A name alone" in (text := details_of(shared, renewal)) and text)
+    assert details.rpartition("\n\n")[2].splitlines() == [
+        "    direct_signals_off: A name alone proves nothing. Send what",
+        "    `fd-advisor approvals sign` prints.",
+    ]
     page = signed_in(shared.bank, "approver").open(f"/renewals/{renewal['id']}")
     assert page.texts("#refused-signals b") == ["Direct signals off", "Malformed signal"]
     assert page.text("#refused-signals p").startswith("A name alone proves nothing.")
