@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from temporalio.api.common.v1 import Payload
+from temporalio.common import RawValue
 from temporalio.contrib.pydantic import PydanticJSONPlainPayloadConverter
 from temporalio.converter import (
     CompositePayloadConverter,
@@ -65,6 +66,20 @@ class _Payloads(CompositePayloadConverter):
         super().__init__(
             *(_MESSAGES if isinstance(each, JSONPlainPayloadConverter) else each for each in usual)
         )
+
+    def from_payloads(
+        self, payloads: Sequence[Payload], type_hints: list[type] | None = None
+    ) -> list[Any]:
+        if type_hints is not None:
+            return super().from_payloads(payloads, type_hints)
+        return [self._decoded_or_raw(each) for each in payloads]
+
+    def _decoded_or_raw(self, payload: Payload) -> Any:
+        """An untyped signal handler gets even what cannot be decoded, which the SDK would drop."""
+        try:
+            return super().from_payloads([payload])[0]
+        except Exception:  # Each encoding fails in its own way.
+            return RawValue(payload)
 
 
 class _Codec(PayloadCodec):

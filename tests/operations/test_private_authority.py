@@ -19,12 +19,14 @@ from fd_advisor.adapters.claude.prompts import Prompt
 from fd_advisor.adapters.core.http import HttpCore
 from fd_advisor.adapters.core.port import NoAnswer
 from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
+from fd_advisor.adapters.oidc_login import CodeFlow
 from fd_advisor.adapters.policy_index.store import ClauseStore, ServerUnavailable
 from fd_advisor.adapters.store.database import Database
 from runtime.doctor import neighbours
 from runtime.settings import Settings
 from runtime.target import Target
 from tests.support.certificates import as_pem, certificate
+from tests.support.issuer import StandInIssuer
 from tests.support.postgres import Postgres
 from tests.support.renewing import Desk
 from tests.support.stand_in import StandIn
@@ -75,6 +77,14 @@ def issuer(url):
         Issuer(url).configuration()
 
 
+def token_endpoint(url):
+    with StandInIssuer() as provider:
+        usual = provider.discovery()
+        provider.discovery = lambda: usual | {"token_endpoint": url}
+        with suppress(IssuerUnavailable):
+            CodeFlow(Issuer(provider.url), "console", None, "openid").accepts_client(url)
+
+
 def core(url):
     with closing(HttpCore(url, None, 10)) as client, suppress(NoAnswer):
         client.withdraw("FD-1", "R-1")
@@ -100,7 +110,7 @@ def command(url):
         client.send("GET", "/v1/jobs")
 
 
-@pytest.mark.parametrize("call", [issuer, core, chat, claude, qdrant, command])
+@pytest.mark.parametrize("call", [issuer, token_endpoint, core, chat, claude, qdrant, command])
 def test_each_http_client_trusts_the_file(server, trust, call):
     call(server.url)
     assert server.requests == []
