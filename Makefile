@@ -4,10 +4,13 @@ UV := $(shell command -v uv 2>/dev/null || echo .tools/bin/uv)
 # The tests start many processes, and each would compile the whole project again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint format fixtures chaos bench bench-quick bench-all pins
+.PHONY: demo check test lint format fixtures chaos bench bench-quick bench-all pins
 
 demo: .venv/.installed
 	@$(BIN)/fd-advisor demo
+
+check: lint
+	$(BIN)/pytest -q -n 2 -m "not server"
 
 test: lint
 	$(BIN)/pytest -q -n 3 --dist loadfile --no-loadscope-reorder

@@ -19,6 +19,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+_SERVERS = {"temporal_cli", "started_postgres", "browser"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests that `make check` leaves out."""
+    for item in items:
+        if _SERVERS.intersection(item.fixturenames):
+            item.add_marker("server")
+
+
 def pytest_collection_finish():
     """As in a server, whose work most tests do in this process."""
     gc.freeze()
