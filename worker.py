@@ -1,12 +1,12 @@
 """Registers the workflows and activities, and runs them."""
 
 import asyncio
-import inspect
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from types import MethodType
 from typing import Any
 
 from temporalio.client import Client
@@ -38,6 +38,42 @@ RUNNER = UnsandboxedWorkflowRunner()
 # For each queue. The SDK's 1,000 fill with workflows that sleep for days, at about 100 kB each.
 _CACHED_WORKFLOWS = 256
 
+_ADVISORY = (
+    AdvisoryActivities.pin_versions,
+    AdvisoryActivities.plan_options,
+    AdvisoryActivities.look_up_rates,
+    AdvisoryActivities.search_policies,
+    AdvisoryActivities.fetch_clauses,
+    AdvisoryActivities.calculate_tax,
+    AdvisoryActivities.write_answer,
+    AdvisoryActivities.check_draft,
+    AdvisoryActivities.record_fallback,
+    AdvisoryActivities.check_citations,
+    AdvisoryActivities.finish_job,
+    AdvisoryActivities.ask_customer,
+    AdvisoryActivities.act_on_reply,
+)
+_MAILBOX = (MailboxActivities.next_job, MailboxActivities.fail_job, MailboxActivities.settle_job)
+_MODELS = (ModelActivities.read_with_model, ModelActivities.write_with_model)
+_RENEWAL = (
+    RenewalActivities.read_renewal,
+    RenewalActivities.receive_signal,
+    RenewalActivities.remind,
+    RenewalActivities.escalate,
+    RenewalActivities.expire,
+    RenewalActivities.lodge_instruction,
+    RenewalActivities.withdraw_instruction,
+    RenewalActivities.reprice_at_maturity,
+    RenewalActivities.book,
+)
+_CAMPAIGN = (
+    CampaignActivities.open_campaign,
+    CampaignActivities.send_offers,
+    CampaignActivities.close_campaign,
+)
+_CHAT = (ChatActivities.send_chat_reply,)
+_DELIVERY = (DeliveryActivities.deliver_event, DeliveryActivities.give_up_delivery)
+
 
 @dataclass(frozen=True)
 class Queue:
@@ -45,7 +81,7 @@ class Queue:
 
     name: str
     workflows: Sequence[type]
-    steps: Sequence[type]
+    activities: Sequence[Callable[..., Any]]
     slots: int
 
 
@@ -55,42 +91,37 @@ def queues_of(settings: Settings) -> list[Queue]:
         PinnedAdvisoryWorkflow if settings.build_id else AdvisoryWorkflow,
     )
     return [
-        Queue(
-            settings.task_queue, advice, [AdvisoryActivities, MailboxActivities], settings.threads
-        ),
-        Queue(settings.campaign_task_queue, [CampaignWorkflow], [CampaignActivities], 1),
-        Queue(settings.chat_task_queue, [ChatRepliesWorkflow], [ChatActivities], settings.threads),
-        Queue(settings.model_task_queue, (), [ModelActivities], settings.model_slots),
-        Queue(
-            settings.renewal_task_queue, [RenewalWorkflow], [RenewalActivities], settings.threads
-        ),
-        Queue(
-            settings.delivery_task_queue, [DeliveryWorkflow], [DeliveryActivities], settings.threads
-        ),
+        Queue(settings.task_queue, advice, (*_ADVISORY, *_MAILBOX), settings.threads),
+        Queue(settings.campaign_task_queue, [CampaignWorkflow], _CAMPAIGN, 1),
+        Queue(settings.chat_task_queue, [ChatRepliesWorkflow], _CHAT, settings.threads),
+        Queue(settings.model_task_queue, (), _MODELS, settings.model_slots),
+        Queue(settings.renewal_task_queue, [RenewalWorkflow], _RENEWAL, settings.threads),
+        Queue(settings.delivery_task_queue, [DeliveryWorkflow], _DELIVERY, settings.threads),
     ]
 
 
 def activities_of(services: Services) -> list[Callable[..., Any]]:
+    """Bound to their services. Those of chats and models are left out unless they are set up."""
     # Only a process that runs jobs comes here, so no other pays for warming up.
     services.policy_search.warm_up_soon()
-    holders = [
-        AdvisoryActivities(services.advisory),
-        MailboxActivities(services.mailboxes),
-        RenewalActivities(services.renewal_progress, services.approvals, services.bookings),
-        DeliveryActivities(services.webhooks),
-        CampaignActivities(services.campaigns),
+    renewals = RenewalActivities(services.renewal_progress, services.approvals, services.bookings)
+    activities = [
+        *_bound(_ADVISORY, AdvisoryActivities(services.advisory)),
+        *_bound(_MAILBOX, MailboxActivities(services.mailboxes)),
+        *_bound(_RENEWAL, renewals),
+        *_bound(_DELIVERY, DeliveryActivities(services.webhooks)),
+        *_bound(_CAMPAIGN, CampaignActivities(services.campaigns)),
     ]
     if services.chat_replies.can_send:
-        holders.append(ChatActivities(services.chat_replies))
+        activities += _bound(_CHAT, ChatActivities(services.chat_replies))
     if services.model_work:
         services.model_work.warm_up()
-        holders.append(ModelActivities(services.model_work))
-    return [
-        step
-        for holder in holders
-        for name, step in inspect.getmembers(holder, inspect.ismethod)
-        if not name.startswith("_")
-    ]
+        activities += _bound(_MODELS, ModelActivities(services.model_work))
+    return activities
+
+
+def _bound(methods: Sequence[Callable[..., Any]], holder: object) -> list[Callable[..., Any]]:
+    return [MethodType(method, holder) for method in methods]
 
 
 @asynccontextmanager
@@ -101,12 +132,8 @@ async def running_worker(
     async with AsyncExitStack() as stack:
         workers = []
         for queue in queues_of(settings):
-            steps = [
-                each
-                for each in activities
-                if any(hasattr(kind, each.__name__) for kind in queue.steps)
-            ]
-            if steps:
+            names = {each.__name__ for each in queue.activities}
+            if steps := [each for each in activities if each.__name__ in names]:
                 # A thread for each regular and local slot, so that no step waits for one.
                 threads = stack.enter_context(ThreadPoolExecutor(2 * queue.slots, queue.name))
                 workers.append(

@@ -17,43 +17,27 @@ class AdvisoryActivities:
         return self._advisory.pin_versions(job)
 
     @activity.defn
-    def read_question(self, step: steps.ReadQuestion) -> steps.QuestionRead:
-        return self._advisory.read_question(step)
-
-    @activity.defn
-    def plan_options(self, step: steps.PlanOptions) -> steps.OptionsPlanned:
+    def plan_options(self, step: steps.PlanRequest) -> steps.PlanSummary:
         return self._advisory.plan_options(step)
 
     @activity.defn
-    def look_up_rates(self, step: steps.LookUpRates) -> steps.RatesFound:
+    def look_up_rates(self, step: steps.RateRequest) -> steps.RateSummary:
         return self._advisory.look_up_rates(step)
 
     @activity.defn
-    def check_eligibility(self, step: steps.CheckEligibility) -> steps.EligibilityChecked:
-        return self._advisory.check_eligibility(step)
-
-    @activity.defn
-    def fetch_clauses(self, step: steps.FetchClauses) -> steps.ClausesFetched:
-        return self._advisory.fetch_clauses(step)
-
-    @activity.defn
-    def search_policies(self, step: steps.SearchPolicies) -> steps.PoliciesSearched:
+    def search_policies(self, step: steps.SearchPolicies) -> steps.ClauseSummary:
         return self._advisory.search_policies(step)
 
     @activity.defn
-    def calculate_tax(self, step: steps.CalculateTax) -> steps.TaxCalculated:
+    def fetch_clauses(self, step: steps.Step) -> steps.ClauseSummary:
+        return self._advisory.fetch_clauses(step)
+
+    @activity.defn
+    def calculate_tax(self, step: steps.TaxRequest) -> steps.TaxSummary:
         return self._advisory.calculate_tax(step)
 
     @activity.defn
-    def state_terms(self, step: steps.StateTerms) -> steps.TermsStated:
-        return self._advisory.state_terms(step)
-
-    @activity.defn
-    def act_on_reply(self, step: steps.ActOnReply) -> JobEnding:
-        return self._advisory.act_on_reply(step)
-
-    @activity.defn
-    def write_answer(self, step: steps.WriteAnswer) -> steps.AnswerDrafted:
+    def write_answer(self, step: steps.Step) -> steps.AnswerDrafted:
         return self._advisory.write_answer(step)
 
     @activity.defn
@@ -65,13 +49,17 @@ class AdvisoryActivities:
         return self._advisory.record_fallback(step)
 
     @activity.defn
-    def check_citations(self, step: steps.CheckCitations) -> steps.AnswerChecked:
+    def check_citations(self, step: steps.CheckRequest) -> steps.CheckSummary:
         return self._advisory.check_citations(step)
 
     @activity.defn
-    def finish_job(self, step: steps.FinishJob) -> JobEnding:
+    def finish_job(self, step: steps.Step) -> JobEnding:
         return self._advisory.finish_job(step)
 
     @activity.defn
-    def ask_customer(self, step: steps.AskCustomer) -> JobEnding:
+    def ask_customer(self, step: steps.Step) -> JobEnding:
         return self._advisory.ask_customer(step)
+
+    @activity.defn
+    def act_on_reply(self, step: steps.Step) -> JobEnding:
+        return self._advisory.act_on_reply(step)

@@ -1,5 +1,7 @@
 """One job: from a question to a checked answer, a question back, or a named failure."""
 
+import asyncio
+from collections.abc import Awaitable
 from datetime import timedelta
 from typing import TypedDict
 
@@ -11,6 +13,7 @@ from temporalio.common import (
     WorkflowIDReusePolicy,
 )
 
+from workflows.advisory_v1 import replay_v1
 from workflows.models import Models
 from workflows.search import CONVERSATION_ID, JOB_ID, PHASE
 from workflows.steps import UNTIL_DONE, StepFailed, queued_step, quick_step
@@ -18,16 +21,7 @@ from workflows.steps import UNTIL_DONE, StepFailed, queued_step, quick_step
 with workflow.unsafe.imports_passed_through():
     from activities.advisory import AdvisoryActivities as Do
     from activities.mailbox import MailboxActivities, advisory_workflow_id
-    from fd_advisor.advice.answer import Citation
-    from fd_advisor.advice.brief import Brief
-    from fd_advisor.advice.evidence import Evidence
-    from fd_advisor.advice.plan import Plan
-    from fd_advisor.advice.planning.follow_up import after_answer, after_question_back
-    from fd_advisor.advice.policy_answer import PolicyAnswer
-    from fd_advisor.advice.pricing.eligibility import Eligibility
-    from fd_advisor.advice.pricing.rates import OptionRates
-    from fd_advisor.advice.question import Clarification, Reading
-    from fd_advisor.advice.writing.draft import Draft
+    from fd_advisor.advice.question import Reading
     from fd_advisor.messages import advisory as steps
     from fd_advisor.messages.jobs import JobEnding, JobError, JobFailure, JobRef, Phase
 
@@ -62,6 +56,7 @@ class AdvisoryWorkflow:
     def __init__(self, job: JobRef) -> None:
         self._job_id = job.job_id
         self._pins: steps.Pins
+        self._step: steps.Step
         self._models: Models | None = None
 
     @workflow.run
@@ -79,125 +74,87 @@ class AdvisoryWorkflow:
     async def _advise(self, job: JobRef) -> JobEnding:
         self._enter(Phase.READING)
         await self._pin_versions(job)
-        read = await self._read_question()
-        reading = read.reading
-        if read.agrees is not None:
-            return await self._act_on_reply(reading, agrees=read.agrees)
-        brief = await self._plan_options(reading)
-        if isinstance(brief, Clarification):
-            return await self._ask_customer(reading, brief)
+        by_model = await self._models.read() if self._models else None
+        if not workflow.patched("regular-activities"):
+            if ending := await replay_v1(self._step, self._models, self._enter):
+                return ending
+            self._models = None  # They may have been asked already, so the template writes.
+        plan = await self._plan_options(by_model)
+        if plan.next_step == "act_on_reply":
+            return await quick_step(Do.act_on_reply, self._step, "Act on the yes or no")
+        if plan.next_step == "ask_customer":
+            return await quick_step(Do.ask_customer, self._step, "Ask for what is missing")
 
         self._enter(Phase.RETRIEVING)
-        inputs = await self._retrieve(brief)
+        look_ups: list[Awaitable[object]] = [self._look_up_rates(plan, x) for x in plan.options]
+        if plan.asks_about_policy:
+            look_ups.append(self._search_policies())
+        await asyncio.gather(*look_ups)
+        await quick_step(Do.fetch_clauses, self._step, "Fetch the product's clauses and age rule")
 
         self._enter(Phase.CALCULATING)
-        evidence = await self._calculate(inputs)
+        figures = await self._calculate_tax(plan)
 
         self._enter(Phase.WRITING)
-        if reading.question.intent == "renew_instruction":
-            evidence = await self._state_terms(evidence)
-        draft = await self._write(evidence)
+        model_draft = await self._write_answer(figures)
 
         self._enter(Phase.CHECKING)
-        await self._check(brief, evidence, draft)
-        return await self._finish(reading, brief)
+        await self._check_citations(figures, model_draft)
+        return await quick_step(Do.finish_job, self._step, "Deliver the answer")
 
     async def _pin_versions(self, job: JobRef) -> None:
         pinned = await quick_step(Do.pin_versions, job, "Fix the date, cards and rules")
         self._pins = pinned.pins
+        self._step = steps.Step(job_id=self._job_id, pins=self._pins)
         if pinned.models:
-            step = steps.Step(job_id=self._job_id, pins=self._pins)
-            self._models = Models(step, pinned.models, self._enter)
+            self._models = Models(self._step, pinned.models, self._enter)
 
-    async def _read_question(self) -> steps.QuestionRead:
-        by_model = await self._models.read() if self._models else None
-        step = steps.ReadQuestion(job_id=self._job_id, pins=self._pins, by_model=by_model)
-        return await quick_step(Do.read_question, step, "Understand the question")
+    async def _plan_options(self, by_model: Reading | None) -> steps.PlanSummary:
+        step = steps.PlanRequest(job_id=self._job_id, pins=self._pins, by_model=by_model)
+        return await quick_step(Do.plan_options, step, "Read the question and lay out options")
 
-    async def _act_on_reply(self, reading: Reading, *, agrees: bool) -> JobEnding:
-        step = steps.ActOnReply(
-            job_id=self._job_id, pins=self._pins, reading=reading, agrees=agrees
-        )
-        summary = "Start the renewal" if agrees else "Leave the deposit as it is"
-        return await quick_step(Do.act_on_reply, step, summary)
-
-    async def _plan_options(self, reading: Reading) -> Brief | Clarification:
-        step = steps.PlanOptions(job_id=self._job_id, pins=self._pins, reading=reading)
-        planned = await quick_step(Do.plan_options, step, "Read the record and lay out options")
-        return planned.outcome
-
-    async def _retrieve(self, brief: Brief) -> steps.CalculateTax:
-        """Each result names its own option, and the steps share nothing."""
-        return steps.CalculateTax(
+    async def _look_up_rates(self, plan: steps.PlanSummary, option: str) -> None:
+        step = steps.RateRequest(
             job_id=self._job_id,
             pins=self._pins,
-            brief=brief,
-            rates=tuple([await self._look_up_rates(brief, plan) for plan in brief.plans]),
-            eligibility=await self._check_eligibility(brief),
-            policy=await self._search_policies(brief),
-            clauses=await self._fetch_clauses(brief),  # Last, since it ends the phase.
+            product=plan.product,
+            option=option,
+            label=plan.options[option],
         )
+        await queued_step(Do.look_up_rates, step, f"Look up the rates of option {option}")
 
-    async def _look_up_rates(self, brief: Brief, plan: Plan) -> OptionRates:
-        step = steps.LookUpRates(
-            job_id=self._job_id, pins=self._pins, case=brief.case, plan=plan, horizon=brief.horizon
-        )
-        summary = f"Look up the rates of option {plan.id}"
-        return (await quick_step(Do.look_up_rates, step, summary)).rates
+    async def _search_policies(self) -> None:
+        wording = self._models.policy_in_english if self._models else ""
+        step = steps.SearchPolicies(job_id=self._job_id, pins=self._pins, wording=wording)
+        await queued_step(Do.search_policies, step, "Search the bank's policies")
 
-    async def _check_eligibility(self, brief: Brief) -> Eligibility:
-        step = steps.CheckEligibility(job_id=self._job_id, pins=self._pins, case=brief.case)
-        checked = await quick_step(Do.check_eligibility, step, "See which age rates apply")
-        return checked.eligibility
-
-    async def _fetch_clauses(self, brief: Brief) -> tuple[Citation, ...]:
-        step = steps.FetchClauses(job_id=self._job_id, pins=self._pins, case=brief.case)
-        return (await quick_step(Do.fetch_clauses, step, "Fetch the product's clauses")).clauses
-
-    async def _search_policies(self, brief: Brief) -> PolicyAnswer | None:
-        question = brief.case.question
-        if not question.policy_text:
-            return None
-        step = steps.SearchPolicies(
+    async def _calculate_tax(self, plan: steps.PlanSummary) -> steps.TaxSummary:
+        step = steps.TaxRequest(
             job_id=self._job_id,
             pins=self._pins,
-            question=question,
-            wording=self._models.policy_in_english if self._models else "",
+            amount=plan.amount,
+            currency=plan.currency,
+            tax_basis=plan.tax_basis,
+            options=tuple(plan.options),
         )
-        return (await queued_step(Do.search_policies, step, "Search the bank's policies")).found
+        return await queued_step(Do.calculate_tax, step, "Work out interest and tax")
 
-    async def _calculate(self, inputs: steps.CalculateTax) -> Evidence:
-        return (await quick_step(Do.calculate_tax, inputs, "Work out interest and tax")).evidence
+    async def _write_answer(self, figures: steps.TaxSummary) -> str | None:
+        """The key of a model's draft, if one is used. No model arranges terms for consent."""
+        models = None if figures.awaits_consent else self._models
+        if models and (key := await models.write(len(figures.options))):
+            return key
+        await quick_step(Do.write_answer, self._step, "Word the answer")
+        return None
 
-    async def _state_terms(self, evidence: Evidence) -> Evidence:
-        step = steps.StateTerms(job_id=self._job_id, pins=self._pins, evidence=evidence)
-        return (await quick_step(Do.state_terms, step, "State the terms to confirm")).evidence
-
-    async def _write(self, evidence: Evidence) -> Draft:
-        """No model's words stand beside terms that a yes would accept."""
-        models = None if evidence.confirmation else self._models
-        if models and (draft := await models.write(evidence)):
-            return draft
-        step = steps.WriteAnswer(job_id=self._job_id, pins=self._pins, evidence=evidence)
-        return (await quick_step(Do.write_answer, step, "Word the answer")).draft
-
-    async def _check(self, brief: Brief, evidence: Evidence, draft: Draft) -> None:
-        step = steps.CheckCitations(
-            job_id=self._job_id, pins=self._pins, brief=brief, evidence=evidence, draft=draft
+    async def _check_citations(self, figures: steps.TaxSummary, model_draft: str | None) -> None:
+        step = steps.CheckRequest(
+            job_id=self._job_id,
+            pins=self._pins,
+            citations=figures.citations,
+            model_draft=model_draft,
         )
-        await quick_step(Do.check_citations, step, "Check each rate, figure and citation")
-
-    async def _finish(self, reading: Reading, brief: Brief) -> JobEnding:
-        so_far = after_answer(reading, brief)
-        step = steps.FinishJob(job_id=self._job_id, pins=self._pins, so_far=so_far)
-        return await quick_step(Do.finish_job, step, "Deliver the answer")
-
-    async def _ask_customer(self, reading: Reading, asking: Clarification) -> JobEnding:
-        so_far = after_question_back(reading, asking)
-        step = steps.AskCustomer(
-            job_id=self._job_id, pins=self._pins, so_far=so_far, clarification=asking
-        )
-        return await quick_step(Do.ask_customer, step, f"Ask for {', '.join(asking.missing)}")
+        await queued_step(Do.check_citations, step, "Check each rate, figure and citation")
 
     async def _record(self, failure: StepFailed) -> JobEnding:
         error = JobError(code=failure.code, step=failure.step, message=failure.reason)

@@ -23,7 +23,6 @@ from workflows.steps import quick_step
 with workflow.unsafe.imports_passed_through():
     from activities.advisory import AdvisoryActivities as Do
     from activities.models import ModelActivities
-    from fd_advisor.advice.evidence import Evidence
     from fd_advisor.advice.question import Reading
     from fd_advisor.advice.reading.proposal import Language
     from fd_advisor.advice.writing.draft import Draft
@@ -74,10 +73,10 @@ class Models:
             await self._fall_back("read", turn, read, then)
         return None
 
-    async def write(self, evidence: Evidence) -> Draft | None:
-        """A selection of the evidence's passages that has passed the check."""
+    async def write(self, options: int) -> str | None:
+        """The audit's key for a selection of the answer's passages that has passed the check."""
         plan, refused = self._plan, None
-        is_simple = self._language == "english" and len(evidence.options) <= _MOST_SIMPLE_OPTIONS
+        is_simple = self._language == "english" and options <= _MOST_SIMPLE_OPTIONS
         order = [plan.fast if is_simple else plan.strong, *[plan.strong] * _REWRITES]
         for number, model, then in _turns(order, "template"):
             turn = models.WriteWithModel(
@@ -85,7 +84,6 @@ class Models:
                 pins=self._pins,
                 model=model,
                 number=number,
-                evidence=evidence,
                 refused=refused,
             )
             wrote = await self._call(ModelActivities.write_with_model, turn, "Arrange the answer")
@@ -96,7 +94,7 @@ class Models:
             elif refused := await self._check(turn, wrote.draft):
                 miss = _Miss("refused_draft")
             else:
-                return wrote.draft
+                return turn.draft_key
             if then != model:
                 await self._fall_back("write", turn, miss, then)
             if then == "template":
@@ -110,7 +108,6 @@ class Models:
             pins=self._pins,
             model=turn.model,
             number=turn.number,
-            evidence=turn.evidence,
             draft=draft,
         )
         judged = await quick_step(Do.check_draft, step, "Check the model's selection")

@@ -17,7 +17,7 @@ from temporalio.exceptions import (
 In = TypeVar("In")
 Out = TypeVar("Out")
 
-_STEP_TIMEOUT = timedelta(seconds=10)
+STEP_TIMEOUT = timedelta(seconds=10)
 _HELD = ("NewerMessage", "UnreadablePayload")
 _FIRST_HOLD, _LONGEST_HOLD = timedelta(seconds=1), timedelta(minutes=1)
 _FIRST_RETRY = timedelta(milliseconds=200)
@@ -54,27 +54,27 @@ async def quick_step(
             step,
             message,
             summary=summary,
-            start_to_close_timeout=_STEP_TIMEOUT,
+            start_to_close_timeout=STEP_TIMEOUT,
             # Retried here, a held step would keep one of this worker's few workflow slots.
             retry_policy=replace(retry, non_retryable_error_types=_HELD),
         )
 
-    return await _naming_failure(step.__name__, call)
+    return await naming_failure(step.__name__, call)
 
 
 async def queued_step(step: Callable[[Any, In], Out], message: In, summary: str) -> Out:
-    """A regular activity, for whatever may be slow."""
+    """A regular activity, which the Temporal UI shows with its input, attempts and result."""
 
     def call() -> Awaitable[Out]:
         return workflow.execute_activity_method(
             step,
             message,
             summary=summary,
-            start_to_close_timeout=_STEP_TIMEOUT,
+            start_to_close_timeout=STEP_TIMEOUT,
             retry_policy=FOR_A_WHILE,
         )
 
-    return await _naming_failure(step.__name__, call)
+    return await naming_failure(step.__name__, call)
 
 
 async def _once_readable(call: Callable[[], Awaitable[Out]]) -> Out:
@@ -96,7 +96,7 @@ def _is_held(error: BaseException | None) -> bool:
     return error is not None and _is_held(error.__cause__)
 
 
-async def _naming_failure(step: str, call: Callable[[], Awaitable[Out]]) -> Out:
+async def naming_failure(step: str, call: Callable[[], Awaitable[Out]]) -> Out:
     try:
         return await _once_readable(call)
     except FailureError as error:

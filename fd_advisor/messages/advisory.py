@@ -1,21 +1,32 @@
-"""What the steps of the Advisory workflow take and return."""
+"""What the steps of the Advisory workflow take, return and audit.
 
+The audit holds each step's whole output, and later steps read it there. Temporal's history holds
+only references and summaries, which are for people to read: no figure is computed from them.
+"""
+
+from collections.abc import Callable
 from datetime import date
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from fd_advisor.advice.answer import Answer, Citation
+from pydantic import Field
+
+from fd_advisor.advice.answer import Answer, CardVersion, Citation
 from fd_advisor.advice.brief import Brief
-from fd_advisor.advice.case import Case
 from fd_advisor.advice.evidence import Evidence
-from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.policy_answer import PolicyAnswer
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.rates import OptionRates
-from fd_advisor.advice.question import Clarification, Earlier, Question, Reading
+from fd_advisor.advice.question import Clarification, Reading
 from fd_advisor.advice.writing.draft import Draft, without_prose
+from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.messages.jobs import JobRef
 from fd_advisor.messages.message import Message, version
-from fd_advisor.values import Value
+from fd_advisor.values import Money, Percent, Value
+
+
+def without(*names: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
+    """The upgrade of a message that has lost these fields."""
+    return lambda old: {name: value for name, value in old.items() if name not in names}
 
 
 class Pins(Value):
@@ -51,11 +62,96 @@ class VersionsPinned(Message):
     models: ModelPlan | None = None
 
 
-class ReadQuestion(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
+# In Temporal's history.
 
+
+class PlanRequest(Step):
     by_model: Reading | None = None
+
+
+class PlanSummary(Message):
+    next_step: Literal["price", "ask_customer", "act_on_reply"]
+    product: str | None = None
+    amount: Money | None = None
+    currency: str | None = None
+    tax_basis: dict[str, Money] = Field(default_factory=dict)
+    """The bracket or the income. Empty when neither is known."""
+    options: dict[str, str] = Field(default_factory=dict)
+    """Each option's label, by its id."""
+    asks_about_policy: bool = False
+
+
+class RateRequest(Step):
+    product: str | None
+    option: str
+    label: str
+
+
+class CardRate(Value):
+    tenure: Tenure
+    card_version: int
+    row: int
+    amounts: str
+    general: Percent
+    senior: Percent | None
+    super_senior: Percent | None
+
+
+class RateSummary(Message):
+    option: str
+    rates: tuple[CardRate, ...]
+
+
+class SearchPolicies(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without("question")}
+
+    wording: str
+
+
+class ClauseSummary(Message):
+    clauses: tuple[str, ...]
+
+
+class TaxRequest(Step):
+    amount: Money | None
+    currency: str | None
+    tax_basis: dict[str, Money]
+    options: tuple[str, ...]
+
+
+class OptionFigures(Value):
+    option: str
+    rate: Percent
+    gross_interest: Money
+    tax: Money | None
+    net_interest: Money | None
+    tds: Money
+    value_at_horizon: Money
+
+
+class TaxSummary(Message):
+    options: tuple[OptionFigures, ...]
+    recommended: str | None
+    citations: tuple[str, ...]
+    awaits_consent: bool
+    """Whether the answer states terms that a yes would accept."""
+
+
+class CheckRequest(Step):
+    citations: tuple[str, ...]
+    model_draft: str | None
+    """The key of a model's draft in the audit. None for the template's."""
+
+
+class CheckSummary(Message):
+    citations_verified: dict[str, str]
+    """Each source's title, by its id."""
+    options_verified: tuple[str, ...]
+    rate_cards: tuple[CardVersion, ...]
+
+
+# In the audit.
 
 
 class QuestionRead(Message):
@@ -67,21 +163,6 @@ class QuestionRead(Message):
     """Set when the message is a plain yes or no to the terms that were just stated."""
 
 
-class ActOnReply(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    reading: Reading
-    agrees: bool
-
-
-class PlanOptions(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    reading: Reading
-
-
 class OptionsPlanned(Message):
     schema_version: int = version(2)
     upgrades: ClassVar = {1: dict}
@@ -89,77 +170,27 @@ class OptionsPlanned(Message):
     outcome: Brief | Clarification
 
 
-class LookUpRates(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    case: Case
-    plan: Plan
-    horizon: date
-
-
 class RatesFound(Message):
     rates: OptionRates
-
-
-class CheckEligibility(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    case: Case
 
 
 class EligibilityChecked(Message):
     eligibility: Eligibility
 
 
-class FetchClauses(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    case: Case
-
-
 class ClausesFetched(Message):
     clauses: tuple[Citation, ...]
-
-
-class SearchPolicies(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    question: Question
-    wording: str
 
 
 class PoliciesSearched(Message):
     found: PolicyAnswer
 
 
-class CalculateTax(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    brief: Brief
-    rates: tuple[OptionRates, ...]
-    eligibility: Eligibility
-    clauses: tuple[Citation, ...]
-    policy: PolicyAnswer | None = None
-
-
 class TaxCalculated(Message):
     evidence: Evidence
 
 
-class StateTerms(Step):
-    evidence: Evidence
-
-
 class TermsStated(Message):
-    evidence: Evidence
-
-
-class WriteAnswer(Step):
     evidence: Evidence
 
 
@@ -170,15 +201,6 @@ class AnswerDrafted(Message):
     draft: Draft
 
 
-class CheckCitations(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: without_prose}
-
-    brief: Brief
-    evidence: Evidence
-    draft: Draft
-
-
 class AnswerChecked(Message):
     schema_version: int = version(2)
     upgrades: ClassVar = {1: dict}
@@ -186,22 +208,5 @@ class AnswerChecked(Message):
     answer: Answer
 
 
-class FinishJob(Step):
-    """Carries no answer: only the one that the check recorded can be delivered."""
-
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    so_far: Earlier
-
-
 class QuestionBack(Message):
-    clarification: Clarification
-
-
-class AskCustomer(Step):
-    schema_version: int = version(2)
-    upgrades: ClassVar = {1: dict}
-
-    so_far: Earlier
     clarification: Clarification

@@ -2,11 +2,10 @@
 
 from typing import ClassVar, Literal
 
-from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.question import Reading
 from fd_advisor.advice.reading.proposal import Language
 from fd_advisor.advice.writing.draft import Draft, without_prose
-from fd_advisor.messages.advisory import Step
+from fd_advisor.messages.advisory import Step, without
 from fd_advisor.messages.message import Message, version
 
 MODEL_FAILED = "model_failed"
@@ -20,6 +19,11 @@ class Turn(Step):
 
     model: str
     number: int
+
+    @property
+    def draft_key(self) -> str:
+        """The audit's key for a draft from this try."""
+        return f"write.{self.number}"
 
 
 class ModelRead(Message):
@@ -44,9 +48,8 @@ class RefusedDraft(Message):
 
 class WriteWithModel(Turn):
     schema_version: int = version(2)
-    upgrades: ClassVar = {1: lambda old: {name: old[name] for name in old.keys() - {"language"}}}
+    upgrades: ClassVar = {1: without("language", "evidence")}
 
-    evidence: Evidence
     refused: RefusedDraft | None
 
 
@@ -60,9 +63,8 @@ class ModelWrote(Message):
 
 class CheckDraft(Turn):
     schema_version: int = version(2)
-    upgrades: ClassVar = {1: without_prose}
+    upgrades: ClassVar = {1: lambda old: without_prose(without("evidence")(old))}
 
-    evidence: Evidence
     draft: Draft
 
 

@@ -1,35 +1,42 @@
-"""The steps of a job. Each computes a value, validates it, and writes it to the audit once."""
+"""The steps of a job. Each reads earlier outputs from the audit, and writes its own there once."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from sqlalchemy import Connection
 
 from fd_advisor.adapters import metrics
-from fd_advisor.adapters.store import audit, catalog, jobs
+from fd_advisor.adapters.store import catalog, jobs
 from fd_advisor.advice.advise import notice_alone
+from fd_advisor.advice.brief import Brief
 from fd_advisor.advice.calculation import calculate
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.chosen_option import with_options_of
 from fd_advisor.advice.consent import DECLINED, after_reply, reply_to_terms
 from fd_advisor.advice.planning.briefing import plan_options
-from fd_advisor.advice.planning.follow_up import completed_from
+from fd_advisor.advice.planning.follow_up import after_answer, after_question_back, completed_from
 from fd_advisor.advice.policy_answer import with_policy_answer
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.rates import look_up_rates
-from fd_advisor.advice.question import Earlier, Reading
+from fd_advisor.advice.question import Clarification, Earlier, Reading
 from fd_advisor.advice.reading.reader import read_message
 from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.sources.citations import clauses_of
 from fd_advisor.advice.writing.template import draft_from_template
-from fd_advisor.errors import Conflict
+from fd_advisor.errors import AdvisorError, Conflict
 from fd_advisor.messages import advisory as steps
 from fd_advisor.messages import models
 from fd_advisor.messages.jobs import JobEnding, JobRef, Phase
 from fd_advisor.messages.message import Message
 from fd_advisor.services.customers import holdings_of
 from fd_advisor.services.jobs import JobAlreadyEnded, announce_ending, existing_job
-from fd_advisor.services.journal import keep
+from fd_advisor.services.journal import (
+    audited_evidence,
+    audited_output,
+    find_output,
+    keep,
+    keep_all,
+)
 from fd_advisor.services.library import Library
 from fd_advisor.services.model_routing import ModelRouting
 from fd_advisor.services.model_work import enquiry_of
@@ -37,6 +44,12 @@ from fd_advisor.services.policy_search import PolicySearch
 from fd_advisor.services.record import Record
 from fd_advisor.services.renewals.confirmations import Confirmations
 from fd_advisor.services.renewals.replies import why_not_taken
+from fd_advisor.services.step_summaries import (
+    check_summary,
+    plan_summary,
+    rate_summary,
+    tax_summary,
+)
 from fd_advisor.tax.rules import installed_rules
 
 M = TypeVar("M", bound=Message)
@@ -75,68 +88,86 @@ class Advisory:
         pinned = steps.VersionsPinned(pins=pins, models=plan)
         return self._keep(step, "pin_versions", pinned, Phase.READING)
 
-    def read_question(self, step: steps.ReadQuestion) -> steps.QuestionRead:
+    def plan_options(self, step: steps.PlanRequest) -> steps.PlanSummary:
+        """Reads the question and lays out its options."""
         with self._record.database.reading() as connection:
-            read = _read(connection, step)
-        return self._keep(step, "read_question", read, Phase.READING)
-
-    def plan_options(self, step: steps.PlanOptions) -> steps.OptionsPlanned:
-        with self._record.database.reading() as connection:
+            read = find_output(connection, step, "read_question", steps.QuestionRead)
+            read = read or _read(connection, step)
             customer_id = jobs.customer_of(connection, step.job_id)
             holdings = holdings_of(connection, customer_id) if customer_id else None
-        outcome = plan_options(step.reading, holdings, self._sources(step))
-        planned = steps.OptionsPlanned(outcome=outcome)
-        return self._keep(step, "plan_options", planned, Phase.RETRIEVING)
+        if read.agrees is not None:
+            self._keep(step, "read_question", read, Phase.READING)
+            return steps.PlanSummary(next_step="act_on_reply")
+        try:
+            outcome = plan_options(read.reading, holdings, self._sources(step))
+        except AdvisorError:
+            self._keep(step, "read_question", read, Phase.READING)  # It explains the failure.
+            raise
+        outputs = {"read_question": read, "plan_options": steps.OptionsPlanned(outcome=outcome)}
+        planned = keep_all(self._record, step, outputs, Phase.RETRIEVING)["plan_options"]
+        return plan_summary(cast(steps.OptionsPlanned, planned).outcome)
 
-    def look_up_rates(self, step: steps.LookUpRates) -> steps.RatesFound:
-        rates = look_up_rates(step.case, step.plan, step.horizon, self._sources(step))
-        found = steps.RatesFound(rates=rates)
-        return self._keep(step, "look_up_rates", found, Phase.RETRIEVING, key=step.plan.id)
-
-    def check_eligibility(self, step: steps.CheckEligibility) -> steps.EligibilityChecked:
-        eligibility = eligibility_of(step.case, self._sources(step))
-        checked = steps.EligibilityChecked(eligibility=eligibility)
-        return self._keep(step, "check_eligibility", checked, Phase.RETRIEVING)
-
-    def fetch_clauses(self, step: steps.FetchClauses) -> steps.ClausesFetched:
-        fetched = steps.ClausesFetched(clauses=clauses_of(step.case, self._sources(step)))
-        return self._keep(step, "fetch_clauses", fetched, Phase.CALCULATING)
-
-    def search_policies(self, step: steps.SearchPolicies) -> steps.PoliciesSearched:
+    def look_up_rates(self, step: steps.RateRequest) -> steps.RateSummary:
         with self._record.database.reading() as connection:
+            brief = _brief(connection, step)
+        (plan,) = (each for each in brief.plans if each.id == step.option)
+        rates = look_up_rates(brief.case, plan, brief.horizon, self._sources(step))
+        found = steps.RatesFound(rates=rates)
+        return rate_summary(self._keep(step, "look_up_rates", found, None, key=plan.id).rates)
+
+    def search_policies(self, step: steps.SearchPolicies) -> steps.ClauseSummary:
+        with self._record.database.reading() as connection:
+            question = _brief(connection, step).case.question
             holdings = enquiry_of(connection, step).holdings
-        found = self._policies.answer(step.question, holdings, self._sources(step), step.wording)
-        searched = steps.PoliciesSearched(found=found)
-        return self._keep(step, "search_policies", searched, Phase.RETRIEVING)
+        found = self._policies.answer(question, holdings, self._sources(step), step.wording)
+        searched = self._keep(step, "search_policies", steps.PoliciesSearched(found=found), None)
+        return steps.ClauseSummary(clauses=tuple(each.id for each in searched.found.clauses))
 
-    def calculate_tax(self, step: steps.CalculateTax) -> steps.TaxCalculated:
-        evidence = calculate(
-            step.brief, step.rates, step.eligibility, step.clauses, self._sources(step)
-        )
-        calculated = steps.TaxCalculated(evidence=with_policy_answer(evidence, step.policy))
-        return self._keep(step, "calculate_tax", calculated, Phase.WRITING)
+    def fetch_clauses(self, step: steps.Step) -> steps.ClauseSummary:
+        """The product's clauses, and which of its age rates the holder gets."""
+        with self._record.database.reading() as connection:
+            case = _brief(connection, step).case
+        sources = self._sources(step)
+        checked = steps.EligibilityChecked(eligibility=eligibility_of(case, sources))
+        fetched = steps.ClausesFetched(clauses=clauses_of(case, sources))
+        outputs = {"check_eligibility": checked, "fetch_clauses": fetched}
+        keep_all(self._record, step, outputs, Phase.CALCULATING)
+        return steps.ClauseSummary(clauses=tuple(each.id for each in fetched.clauses))
 
-    def state_terms(self, step: steps.StateTerms) -> steps.TermsStated:
+    def calculate_tax(self, step: steps.TaxRequest) -> steps.TaxSummary:
+        """Prices each option. For an instruction, it also states the terms to confirm."""
         sources = self._sources(step)
         with self._record.database.reading() as connection:
-            evidence = self._confirmations.with_terms(
-                connection, step.job_id, step.evidence, sources
-            )
-        return self._keep(step, "state_terms", steps.TermsStated(evidence=evidence), Phase.WRITING)
+            brief = _brief(connection, step)
+            calculated = find_output(connection, step, "calculate_tax", steps.TaxCalculated)
+            calculated = calculated or _calculated(connection, step, brief, sources)
+            outputs: dict[str, steps.TaxCalculated | steps.TermsStated]
+            outputs = {"calculate_tax": calculated}
+            if brief.case.question.intent == "renew_instruction":
+                with_terms = self._confirmations.with_terms(
+                    connection, step.job_id, calculated.evidence, sources
+                )
+                outputs["state_terms"] = steps.TermsStated(evidence=with_terms)
+        kept = keep_all(self._record, step, outputs, Phase.WRITING)
+        return tax_summary(kept.get("state_terms", kept["calculate_tax"]).evidence)
 
-    def write_answer(self, step: steps.WriteAnswer) -> steps.AnswerDrafted:
-        drafted = steps.AnswerDrafted(draft=draft_from_template(step.evidence))
+    def write_answer(self, step: steps.Step) -> steps.AnswerDrafted:
+        with self._record.database.reading() as connection:
+            evidence = audited_evidence(connection, step)
+        drafted = steps.AnswerDrafted(draft=draft_from_template(evidence))
         return self._keep(step, "write_answer", drafted, Phase.CHECKING)
 
     def check_draft(self, step: models.CheckDraft) -> models.DraftJudged:
         """A model's draft is first written to the audit here, once it is known which kind it is."""
-        if problems := draft_problems(step.draft, step.evidence):
+        with self._record.database.reading() as connection:
+            evidence = audited_evidence(connection, step)
+        if problems := draft_problems(step.draft, evidence):
             refused = models.RefusedDraft(draft=step.draft, problems=problems)
-            kept = self._keep(step, "refused_draft", refused, Phase.WRITING, f"write.{step.number}")
+            kept = self._keep(step, "refused_draft", refused, Phase.WRITING, step.draft_key)
             metrics.REFUSED_DRAFTS.inc()
             return models.DraftJudged(refused=kept)
         drafted = steps.AnswerDrafted(draft=step.draft)
-        self._keep(step, "write_answer", drafted, Phase.CHECKING, f"write.{step.number}")
+        self._keep(step, "write_answer", drafted, Phase.CHECKING, step.draft_key)
         return models.DraftJudged(refused=None)
 
     def record_fallback(self, step: models.RecordFallback) -> models.Fallback:
@@ -148,24 +179,30 @@ class Advisory:
             self._record, step, "fallback", step.fallback, None, f"{step.work}.{step.number}"
         )
 
-    def check_citations(self, step: steps.CheckCitations) -> steps.AnswerChecked:
-        answer = checked_answer(step.draft, step.evidence, step.brief, self._sources(step))
+    def check_citations(self, step: steps.CheckRequest) -> steps.CheckSummary:
+        with self._record.database.reading() as connection:
+            brief, evidence = _brief(connection, step), audited_evidence(connection, step)
+            key = step.model_draft or ""
+            draft = audited_output(connection, step, "write_answer", steps.AnswerDrafted, key).draft
+        answer = checked_answer(draft, evidence, brief, self._sources(step))
         checked = steps.AnswerChecked(answer=answer)
-        return self._keep(step, "check_citations", checked, Phase.CHECKING)
+        return check_summary(self._keep(step, "check_citations", checked, Phase.CHECKING).answer)
 
-    def finish_job(self, step: steps.FinishJob) -> JobEnding:
-        with self._record.database.writing() as connection:
-            recorded = audit.output_of(connection, step.job_id, "check_citations")
-            if recorded is None:
+    def finish_job(self, step: steps.Step) -> JobEnding:
+        """Only the answer that the check recorded can be delivered."""
+        with self._record.database.reading() as connection:
+            checked = find_output(connection, step, "check_citations", steps.AnswerChecked)
+            if checked is None:
                 raise AnswerNotChecked("The job has no checked answer to finish with.")
-            checked = steps.AnswerChecked.model_validate_json(recorded)
+            asked = after_answer(_question_read(connection, step).reading, _brief(connection, step))
+        so_far = with_options_of(checked.answer, asked)
+        with self._record.database.writing() as connection:
             for card in checked.answer.rate_cards:
                 if not catalog.note_use(connection, step.job_id, card.product, card.version):
                     raise CardWithdrawn("The rate card was withdrawn while the job ran. Ask again.")
-            so_far = with_options_of(checked.answer, step.so_far)
             return self._end(connection, step, so_far, "finish_job", Phase.FINISHED, answer=checked)
 
-    def act_on_reply(self, step: steps.ActOnReply) -> JobEnding:
+    def act_on_reply(self, step: steps.Step) -> JobEnding:
         """One transaction, so that a job which was cancelled or failed has started no renewal."""
         sources = self._sources(step)
         with self._record.database.writing() as connection:
@@ -173,30 +210,34 @@ class Advisory:
             job = existing_job(connection, step.job_id)
             if job.ended_at:
                 return JobEnding(job_id=job.id, phase=job.phase)
+            read = _question_read(connection, step)
             told, renewal_id = (
-                self._confirmations.accept(connection, job) if step.agrees else (DECLINED, None)
+                self._confirmations.accept(connection, job) if read.agrees else (DECLINED, None)
             )
-            brief, answer = notice_alone(step.reading.question, told, sources, renewal_id)
+            brief, answer = notice_alone(read.reading.question, told, sources, renewal_id)
             checked = steps.AnswerChecked(answer=answer)
             planned = steps.OptionsPlanned(outcome=brief)
             for name, output in (("plan_options", planned), ("check_citations", checked)):
                 self._record.audit.append(connection, job.id, name, output, versions=step.pins)
-            so_far = after_reply(step.reading.question)
+            so_far = after_reply(read.reading.question)
             return self._end(connection, step, so_far, "finish_job", Phase.FINISHED, answer=checked)
 
-    def ask_customer(self, step: steps.AskCustomer) -> JobEnding:
-        asking = steps.QuestionBack(clarification=step.clarification)
+    def ask_customer(self, step: steps.Step) -> JobEnding:
+        with self._record.database.reading() as connection:
+            reading = _question_read(connection, step).reading
+            clarification = cast(Clarification, _planned(connection, step))
+        asking = steps.QuestionBack(clarification=clarification)
         with self._record.database.writing() as connection:
             return self._end(
                 connection,
                 step,
-                step.so_far,
+                after_question_back(reading, clarification),
                 "ask_customer",
                 Phase.NEEDS_CLARIFICATION,
                 clarification=asking,
             )
 
-    def _keep(self, step: steps.Step, name: str, output: M, then: Phase, key: str = "") -> M:
+    def _keep(self, step: steps.Step, name: str, output: M, then: Phase | None, key: str = "") -> M:
         return keep(self._record, step, name, output, then, key)
 
     def _end(
@@ -231,7 +272,35 @@ class Advisory:
             self._rules_are_stored = True
 
 
-def _read(connection: Connection, step: steps.ReadQuestion) -> steps.QuestionRead:
+def _question_read(connection: Connection, step: steps.Step) -> steps.QuestionRead:
+    return audited_output(connection, step, "read_question", steps.QuestionRead)
+
+
+def _planned(connection: Connection, step: steps.Step) -> Brief | Clarification:
+    return audited_output(connection, step, "plan_options", steps.OptionsPlanned).outcome
+
+
+def _brief(connection: Connection, step: steps.Step) -> Brief:
+    return cast(Brief, _planned(connection, step))
+
+
+def _calculated(
+    connection: Connection, step: steps.Step, brief: Brief, sources: Sources
+) -> steps.TaxCalculated:
+    rates = tuple(
+        audited_output(connection, step, "look_up_rates", steps.RatesFound, plan.id).rates
+        for plan in brief.plans
+    )
+    checked = audited_output(connection, step, "check_eligibility", steps.EligibilityChecked)
+    fetched = audited_output(connection, step, "fetch_clauses", steps.ClausesFetched)
+    evidence = calculate(brief, rates, checked.eligibility, fetched.clauses, sources)
+    if brief.case.question.policy_text:
+        searched = audited_output(connection, step, "search_policies", steps.PoliciesSearched)
+        evidence = with_policy_answer(evidence, searched.found)
+    return steps.TaxCalculated(evidence=evidence)
+
+
+def _read(connection: Connection, step: steps.PlanRequest) -> steps.QuestionRead:
     request, earlier = jobs.request_of(connection, step.job_id)
     if request.question:
         question = completed_from(earlier, request.question)

@@ -25,7 +25,7 @@ BREACHES = [
     pytest.param(
         lambda o: o.model_copy(update={"net_interest": 2275.0}), "net_interest", id="float"
     ),
-    pytest.param(lambda o: o.model_copy(update={"principal": True}), "principal", id="bool"),
+    pytest.param(lambda o: o.model_copy(update={"tds": True}), "tds", id="bool"),
     pytest.param(lambda o: o.model_copy(update={"bonus": "1"}), "bonus", id="unknown field"),
     pytest.param(lambda o: without(o, "gross_interest"), "gross_interest", id="missing field"),
 ]
@@ -62,7 +62,7 @@ def test_a_bad_result_from_an_activity_is_caught_before_it_is_serialised(
 
     def broken(step):
         result = real(step)
-        return result.model_copy(update={"evidence": spoiled(result.evidence, breach)})
+        return spoiled(result, breach)
 
     monkeypatch.setattr(demo.services.advisory, "calculate_tax", broken)
     error = app.ask(question=QUOTE)["error"]
@@ -70,12 +70,12 @@ def test_a_bad_result_from_an_activity_is_caught_before_it_is_serialised(
     assert f"options.0.{field}:" in error["message"]
 
 
-@pytest.mark.parametrize("result", ["6.50", 6.5, True, None, {"rates": {"option_id": "12m"}}])
+@pytest.mark.parametrize("result", ["6.50", 6.5, True, None, {"option": "12m"}])
 def test_a_step_that_returns_the_wrong_thing_is_tried_once(own_bank, result):
     attempts = []
 
     @activity.defn
-    def look_up_rates(step: steps.LookUpRates) -> steps.RatesFound:
+    def look_up_rates(step: steps.RateRequest) -> steps.RateSummary:
         attempts.append(activity.info().attempt)
         return result
 
@@ -84,7 +84,7 @@ def test_a_step_that_returns_the_wrong_thing_is_tried_once(own_bank, result):
     bank.start_worker(look_up_rates)
     error = bank.api().ask(question=QUOTE)["error"]
     assert (error["step"], error["code"], attempts) == ("look_up_rates", "contract_violation", [1])
-    assert "RatesFound" in error["message"]
+    assert "RateSummary" in error["message"]
 
 
 def test_a_passing_fault_is_retried(app, monkeypatch):

@@ -16,7 +16,7 @@ ASK = "Which pays more after 30% tax on $50,000, one year or three?"
 
 
 def test_a_step_that_outlasts_its_time_limit_is_not_interrupted(deploy, monkeypatch):
-    monkeypatch.setattr("workflows.steps._STEP_TIMEOUT", timedelta(seconds=2))
+    monkeypatch.setattr("workflows.steps.STEP_TIMEOUT", timedelta(seconds=2))
     bank, outcomes, is_first = deploy().start(), [], threading.Lock()
     real = bank.services.advisory.calculate_tax
 

@@ -68,7 +68,7 @@ def _going_wrong(bank, app):
         assert app.ask(GUEST)["phase"] == "failed"
     with failing_once(bank.services.advisory, "search_policies", Conflict("It fails on purpose.")):
         assert app.ask("Can I take a loan against it?")["phase"] == "failed"
-    with failing_once(bank.services.advisory, "read_question", NewerMessage("JobRequest", 2)):
+    with failing_once(bank.services.advisory, "plan_options", NewerMessage("JobRequest", 2)):
         app.answer(GUEST)
 
 

@@ -1,0 +1,19 @@
+import inspect
+from importlib import import_module
+from pkgutil import iter_modules
+
+import activities
+from runtime.settings import Settings
+from worker import queues_of
+
+
+def test_every_activity_is_on_one_queue():
+    defined = {
+        method.__qualname__
+        for found in iter_modules(activities.__path__, "activities.")
+        for _, holder in inspect.getmembers(import_module(found.name), inspect.isclass)
+        for method in vars(holder).values()
+        if hasattr(method, "__temporal_activity_definition")
+    }
+    listed = [each.__qualname__ for queue in queues_of(Settings()) for each in queue.activities]
+    assert sorted(listed) == sorted(defined)
