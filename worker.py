@@ -32,7 +32,7 @@ from workflows.conversation import ConversationWorkflow
 from workflows.delivery import DeliveryWorkflow
 from workflows.renewal import RenewalWorkflow
 
-# The sandbox would import the workflows afresh for each run, which costs more than a whole job.
+# The sandbox imports the workflows afresh for each run: about 25 ms of CPU, a tenth of a job's.
 # The tests replay every recorded path inside it instead, where it catches the same mistakes.
 RUNNER = UnsandboxedWorkflowRunner()
 # For each queue. The SDK's 1,000 fill with workflows that sleep for days, at about 100 kB each.

@@ -12,7 +12,8 @@ def test_every_activity_is_on_one_queue():
         method.__qualname__
         for found in iter_modules(activities.__path__, "activities.")
         for _, holder in inspect.getmembers(import_module(found.name), inspect.isclass)
-        for method in vars(holder).values()
+        if holder.__module__ == found.name
+        for _, method in inspect.getmembers(holder, inspect.isfunction)
         if hasattr(method, "__temporal_activity_definition")
     }
     listed = [each.__qualname__ for queue in queues_of(Settings()) for each in queue.activities]
