@@ -26,6 +26,7 @@ from runtime.settings import Settings
 from runtime.temporal import register_search_attributes
 from runtime.wiring import Services
 from workflows.advisory import AdvisoryWorkflow, PinnedAdvisoryWorkflow
+from workflows.advisory_v1 import RetiredActivities
 from workflows.campaign import CampaignWorkflow
 from workflows.chat import ChatRepliesWorkflow
 from workflows.conversation import ConversationWorkflow
@@ -52,6 +53,11 @@ _ADVISORY = (
     AdvisoryActivities.finish_job,
     AdvisoryActivities.ask_customer,
     AdvisoryActivities.act_on_reply,
+)
+_RETIRED = (
+    RetiredActivities.read_question,
+    RetiredActivities.check_eligibility,
+    RetiredActivities.state_terms,
 )
 _MAILBOX = (MailboxActivities.next_job, MailboxActivities.fail_job, MailboxActivities.settle_job)
 _MODELS = (ModelActivities.read_with_model, ModelActivities.write_with_model)
@@ -91,7 +97,7 @@ def queues_of(settings: Settings) -> list[Queue]:
         PinnedAdvisoryWorkflow if settings.build_id else AdvisoryWorkflow,
     )
     return [
-        Queue(settings.task_queue, advice, (*_ADVISORY, *_MAILBOX), settings.threads),
+        Queue(settings.task_queue, advice, (*_ADVISORY, *_RETIRED, *_MAILBOX), settings.threads),
         Queue(settings.campaign_task_queue, [CampaignWorkflow], _CAMPAIGN, 1),
         Queue(settings.chat_task_queue, [ChatRepliesWorkflow], _CHAT, settings.threads),
         Queue(settings.model_task_queue, (), _MODELS, settings.model_slots),
@@ -107,6 +113,7 @@ def activities_of(services: Services) -> list[Callable[..., Any]]:
     renewals = RenewalActivities(services.renewal_progress, services.approvals, services.bookings)
     activities = [
         *_bound(_ADVISORY, AdvisoryActivities(services.advisory)),
+        *_bound(_RETIRED, RetiredActivities()),
         *_bound(_MAILBOX, MailboxActivities(services.mailboxes)),
         *_bound(_RENEWAL, renewals),
         *_bound(_DELIVERY, DeliveryActivities(services.webhooks)),

@@ -17,4 +17,4 @@ def test_every_activity_is_on_one_queue():
         if hasattr(method, "__temporal_activity_definition")
     }
     listed = [each.__qualname__ for queue in queues_of(Settings()) for each in queue.activities]
-    assert sorted(listed) == sorted(defined)
+    assert sorted(each for each in listed if not each.startswith("Retired")) == sorted(defined)

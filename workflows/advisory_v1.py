@@ -6,11 +6,11 @@ is done. Delete this file once no such job is open: each times out after an hour
 """
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
-from temporalio import workflow
+from temporalio import activity, workflow
 from temporalio.common import RetryPolicy
-from temporalio.exceptions import FailureError, is_cancelled_exception
+from temporalio.exceptions import ApplicationError, FailureError, is_cancelled_exception
 
 from workflows.models import Models
 from workflows.steps import FOR_A_WHILE, STEP_TIMEOUT, naming_failure
@@ -21,6 +21,22 @@ with workflow.unsafe.imports_passed_through():
     from fd_advisor.messages.jobs import JobEnding, Phase
 
 Out = TypeVar("Out")
+
+
+class RetiredActivities:
+    """The steps that today's code lacks. The SDK replays only names that the worker has."""
+
+    @activity.defn
+    async def read_question(self) -> NoReturn:
+        raise ApplicationError("It is now part of plan_options.")
+
+    @activity.defn
+    async def check_eligibility(self) -> NoReturn:
+        raise ApplicationError("It is now part of fetch_clauses.")
+
+    @activity.defn
+    async def state_terms(self) -> NoReturn:
+        raise ApplicationError("It is now part of calculate_tax.")
 
 
 class _EndOfHistory(Exception):

@@ -45,7 +45,7 @@ def test_the_three_steps_show_their_input_and_result(demo, app):
         ("12m", "6.50"),
         ("36m", "7.00"),
     ]
-    assert (tax["input"]["amount"], tax["input"]["tax_basis"]) == ("50000", {"tax_rate": "30"})
+    assert (tax["input"]["amount"], tax["input"]["tax_basis"]) == ("50000.00", {"tax_rate": "30"})
     assert [(x["option"], x["gross_interest"], x["tax"]) for x in tax["result"]["options"]] == [
         ("12m", "3250.00", "975.00"),
         ("36m", "10500.00", "3150.00"),
