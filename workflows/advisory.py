@@ -75,6 +75,7 @@ class AdvisoryWorkflow:
         self._enter(Phase.READING)
         await self._pin_versions(job)
         by_model = await self._models.read() if self._models else None
+        policy_wording = self._models.policy_in_english if self._models else ""
         if not workflow.patched("regular-activities"):
             if ending := await replay_v1(self._step, self._models, self._enter):
                 return ending
@@ -88,7 +89,7 @@ class AdvisoryWorkflow:
         self._enter(Phase.RETRIEVING)
         look_ups: list[Awaitable[object]] = [self._look_up_rates(plan, x) for x in plan.options]
         if plan.asks_about_policy:
-            look_ups.append(self._search_policies())
+            look_ups.append(self._search_policies(policy_wording))
         await asyncio.gather(*look_ups)
         await quick_step(Do.fetch_clauses, self._step, "Fetch the product's clauses and age rule")
 
@@ -123,8 +124,7 @@ class AdvisoryWorkflow:
         )
         await queued_step(Do.look_up_rates, step, f"Look up the rates of option {option}")
 
-    async def _search_policies(self) -> None:
-        wording = self._models.policy_in_english if self._models else ""
+    async def _search_policies(self, wording: str) -> None:
         step = steps.SearchPolicies(job_id=self._job_id, pins=self._pins, wording=wording)
         await queued_step(Do.search_policies, step, "Search the bank's policies")
 
