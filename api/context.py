@@ -12,8 +12,10 @@ from pydantic import BaseModel, WrapValidator
 from pydantic_core import to_json
 from temporalio.client import Client
 
+from activities.mailbox import advisory_workflow_id
 from api.waiting import JobWatcher
 from fd_advisor.errors import InvalidInput, NewerMessage, Unauthenticated
+from fd_advisor.messages.job_view import Job
 from fd_advisor.services.actors import Actor
 from fd_advisor.values import IDENTIFIER_PATTERN
 from runtime.settings import Settings
@@ -38,6 +40,9 @@ class Context:
         namespace = quote(self.temporal.namespace, safe="")
         ui = self.settings.temporal_ui_url.rstrip("/")
         return f"{ui}/namespaces/{namespace}/workflows/{workflow_id}"
+
+    def job_history_url(self, job: Job) -> str | None:
+        return None if job.is_offer else self.history_url(advisory_workflow_id(job.id))
 
 
 class PageOf(BaseModel, Generic[T]):

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Response
 from fastapi.concurrency import run_in_threadpool
 
-from activities.mailbox import advisory_workflow_id
 from api.context import (
     App,
     Caller,
@@ -32,7 +31,7 @@ _ACCEPTING = FairShare("jobs", per_customer=2, per_key=3)
 
 class JobResource(Job):
     history_url: str | None
-    """Its workflow in the Temporal UI."""
+    """Its workflow in the Temporal UI. A campaign's offer has none."""
 
 
 @router.post(
@@ -105,4 +104,5 @@ async def _after_waiting(app: Context, caller: Actor, job: Job, seconds: int) ->
 
 
 def _resource(app: Context, job: Job) -> dict[str, object]:
-    return {**dict(job), "history_url": app.history_url(advisory_workflow_id(job.id))}
+    shown = {name: value for name, value in job if name != "is_offer"}
+    return {**shown, "history_url": app.job_history_url(job)}

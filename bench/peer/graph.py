@@ -3,19 +3,11 @@
 It has only the paths that the benchmark takes: no policy search, renewal, retry or fallback.
 """
 
-import operator
-from typing import Annotated, Any, TypedDict
+from typing import Any, TypedDict
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
-from fd_advisor.advice.answer import Citation
-from fd_advisor.advice.brief import Brief
-from fd_advisor.advice.evidence import Evidence
-from fd_advisor.advice.plan import Plan
-from fd_advisor.advice.planning.follow_up import after_answer
-from fd_advisor.advice.pricing.eligibility import Eligibility
-from fd_advisor.advice.pricing.rates import OptionRates
 from fd_advisor.advice.question import Reading
 from fd_advisor.advice.writing.draft import Draft
 from fd_advisor.messages import advisory as steps
@@ -31,20 +23,17 @@ class State(TypedDict, total=False):
     pins: steps.Pins
     model: str | None
     by_model: Reading | None
-    reading: Reading
-    brief: Brief
-    rates: Annotated[list[OptionRates], operator.add]
-    eligibility: Eligibility
-    clauses: tuple[Citation, ...]
-    evidence: Evidence
+    plan: steps.PlanSummary
+    citations: tuple[str, ...]
     draft: Draft | None
+    model_draft: str | None
 
 
 class LookUp(TypedDict):
     job_id: str
     pins: steps.Pins
-    brief: Brief
-    plan: Plan
+    plan: steps.PlanSummary
+    option: str
 
 
 def advisory_graph(services: Services) -> StateGraph[State]:
@@ -55,13 +44,12 @@ def advisory_graph(services: Services) -> StateGraph[State]:
 
     graph.add_edge(START, "pin_versions")
     graph.add_conditional_edges(
-        "pin_versions", lambda state: "read_with_model" if state["model"] else "read_question"
+        "pin_versions", lambda state: "read_with_model" if state["model"] else "plan_options"
     )
-    graph.add_edge("read_with_model", "read_question")
-    graph.add_edge("read_question", "plan_options")
+    graph.add_edge("read_with_model", "plan_options")
     graph.add_conditional_edges("plan_options", _in_parallel)
-    for look_up in ("look_up_rates", "check_eligibility", "fetch_clauses"):
-        graph.add_edge(look_up, "calculate_tax")
+    graph.add_edge("look_up_rates", "fetch_clauses")
+    graph.add_edge("fetch_clauses", "calculate_tax")
     graph.add_conditional_edges(
         "calculate_tax", lambda state: "write_with_model" if state["model"] else "write_answer"
     )
@@ -73,13 +61,12 @@ def advisory_graph(services: Services) -> StateGraph[State]:
     return graph
 
 
-def _in_parallel(state: State) -> list[str | Send]:
-    brief = state["brief"]
-    rates = [
-        Send("look_up_rates", {**_step(state), "brief": brief, "plan": plan})
-        for plan in brief.plans
+def _in_parallel(state: State) -> list[Send]:
+    plan = state["plan"]
+    return [
+        Send("look_up_rates", {**_step(state), "plan": plan, "option": option})
+        for option in plan.options
     ]
-    return ["check_eligibility", "fetch_clauses", *rates]
 
 
 def _step(state: State | LookUp) -> dict[str, Any]:
@@ -102,60 +89,48 @@ class _Nodes:
         assert self._models
         return {"by_model": self._models.read(models.Turn(**_turn(state)), 1).reading}
 
-    def read_question(self, state: State) -> Update:
-        step = steps.ReadQuestion(**_step(state), by_model=state.get("by_model"))
-        return {"reading": self._do.read_question(step).reading}
-
     def plan_options(self, state: State) -> Update:
-        step = steps.PlanOptions(**_step(state), reading=state["reading"])
-        return {"brief": self._do.plan_options(step).outcome}
+        step = steps.PlanRequest(**_step(state), by_model=state.get("by_model"))
+        return {"plan": self._do.plan_options(step)}
 
-    def look_up_rates(self, state: LookUp) -> Update:
-        brief = state["brief"]
-        step = steps.LookUpRates(
-            **_step(state), case=brief.case, plan=state["plan"], horizon=brief.horizon
+    def look_up_rates(self, state: LookUp) -> None:
+        plan, option = state["plan"], state["option"]
+        step = steps.RateRequest(
+            **_step(state), product=plan.product, option=option, label=plan.options[option]
         )
-        return {"rates": [self._do.look_up_rates(step).rates]}
+        self._do.look_up_rates(step)
 
-    def check_eligibility(self, state: State) -> Update:
-        step = steps.CheckEligibility(**_step(state), case=state["brief"].case)
-        return {"eligibility": self._do.check_eligibility(step).eligibility}
-
-    def fetch_clauses(self, state: State) -> Update:
-        step = steps.FetchClauses(**_step(state), case=state["brief"].case)
-        return {"clauses": self._do.fetch_clauses(step).clauses}
+    def fetch_clauses(self, state: State) -> None:
+        self._do.fetch_clauses(steps.Step(**_step(state)))
 
     def calculate_tax(self, state: State) -> Update:
-        step = steps.CalculateTax(
+        plan = state["plan"]
+        step = steps.TaxRequest(
             **_step(state),
-            brief=state["brief"],
-            rates=tuple(state["rates"]),
-            eligibility=state["eligibility"],
-            clauses=state["clauses"],
+            amount=plan.amount,
+            currency=plan.currency,
+            tax_basis=plan.tax_basis,
+            options=tuple(plan.options),
         )
-        return {"evidence": self._do.calculate_tax(step).evidence}
+        return {"citations": self._do.calculate_tax(step).citations}
 
-    def write_answer(self, state: State) -> Update:
-        step = steps.WriteAnswer(**_step(state), evidence=state["evidence"])
-        return {"draft": self._do.write_answer(step).draft}
+    def write_answer(self, state: State) -> None:
+        self._do.write_answer(steps.Step(**_step(state)))
 
     def write_with_model(self, state: State) -> Update:
         assert self._models
-        turn = models.WriteWithModel(**_turn(state), evidence=state["evidence"], refused=None)
-        return {"draft": self._models.write(turn, 1).draft}
+        turn = models.WriteWithModel(**_turn(state), refused=None)
+        return {"draft": self._models.write(turn, 1).draft, "model_draft": turn.draft_key}
 
     def check_draft(self, state: State) -> None:
         assert state["draft"]
-        step = models.CheckDraft(**_turn(state), evidence=state["evidence"], draft=state["draft"])
-        self._do.check_draft(step)
+        self._do.check_draft(models.CheckDraft(**_turn(state), draft=state["draft"]))
 
     def check_citations(self, state: State) -> None:
-        assert state["draft"]
-        step = steps.CheckCitations(
-            **_step(state), brief=state["brief"], evidence=state["evidence"], draft=state["draft"]
+        step = steps.CheckRequest(
+            **_step(state), citations=state["citations"], model_draft=state.get("model_draft")
         )
         self._do.check_citations(step)
 
     def finish_job(self, state: State) -> None:
-        so_far = after_answer(state["reading"], state["brief"])
-        self._do.finish_job(steps.FinishJob(**_step(state), so_far=so_far))
+        self._do.finish_job(steps.Step(**_step(state)))

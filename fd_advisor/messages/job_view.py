@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from fd_advisor.advice.answer import Answer
 from fd_advisor.advice.question import Clarification, Question
@@ -27,6 +27,8 @@ class Job(Value):
     submitted_by: str
     accepted_at: datetime
     ended_at: datetime | None
+    is_offer: bool = Field(default=False, exclude=True)
+    """A campaign wrote it whole, so it has no workflow."""
 
 
 class AuditEntry(Value):

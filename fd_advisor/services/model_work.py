@@ -12,7 +12,7 @@ from fd_advisor.advice.writing.draft import Draft, passages
 from fd_advisor.messages import models
 from fd_advisor.messages.advisory import Step
 from fd_advisor.services.customers import holdings_of
-from fd_advisor.services.journal import keep
+from fd_advisor.services.journal import audited_evidence, keep
 from fd_advisor.services.record import Record
 
 _LONGEST_SEARCH = 500
@@ -55,11 +55,13 @@ class ModelWork:
         )
 
     def write(self, turn: models.WriteWithModel, attempt: int) -> models.ModelWrote:
-        content = prompts.writing_input(self._enquiry(turn), turn.evidence, turn.refused)
+        with self._record.database.reading() as connection:
+            enquiry, evidence = enquiry_of(connection, turn), audited_evidence(connection, turn)
+        content = prompts.writing_input(enquiry, evidence, turn.refused)
         reply = self._ask(turn, f"write.{turn.number}.{attempt}", prompts.WRITE, content)
         if reply.value is None:
             return models.ModelWrote(draft=None, failure=reply.outcome)
-        known = {key.casefold(): key for key in passages(turn.evidence)}
+        known = {key.casefold(): key for key in passages(evidence)}
         keys = tuple(known.get(key.casefold(), key) for key in reply.value.keys)
         return models.ModelWrote(draft=Draft(keys=keys))
 

@@ -38,7 +38,7 @@ def phases(app, job, after=None):
 
 
 def test_phases_arrive_as_they_happen_and_a_reconnect_misses_none(demo, app, monkeypatch):
-    reading = Gate(monkeypatch, demo.services.advisory, "read_question")
+    reading = Gate(monkeypatch, demo.services.advisory, "plan_options")
     writing = Gate(monkeypatch, demo.services.advisory, "write_answer")
     job = app.submit(QUESTION)
     with stream(app, job) as events:

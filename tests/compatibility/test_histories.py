@@ -1,7 +1,6 @@
 """This code can carry on from every path that an earlier release took."""
 
 import asyncio
-import inspect
 
 import pytest
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
@@ -29,6 +28,7 @@ PATHS = {
         "phase:cancelled",
         "cancel_requested",
         "search_policies",
+        "look_up_rates calculate_tax check_citations activity_task_completed finish_job",
         "state_terms",
         "act_on_reply",
         "read_question timer_fired read_question",
@@ -101,13 +101,7 @@ def test_a_workflow_that_is_removed_breaks_its_histories(histories):
 
 def test_every_workflow_and_activity_is_in_a_history(paths):
     workflows = {getattr(each, "__temporal_workflow_definition").name for each in registered()}
-    activities = {
-        name
-        for queue in queues_of(Settings())
-        for holder in queue.steps
-        for name, _ in inspect.getmembers(holder, inspect.isfunction)
-        if not name.startswith("_")
-    }
+    activities = {each.__name__ for queue in queues_of(Settings()) for each in queue.activities}
     recorded = {each for kind, marks in paths for each in (kind, *marks)}
     assert (workflows | activities) - recorded == set(), "Add a scene, and run `make fixtures`."
 

@@ -51,7 +51,8 @@ def test_no_number_is_stored_or_sent_back(deploy):
         rows = [connection.execute(select(table)).all() for table in metadata.sorted_tables]
     record = str([tuple(row) for table in rows for row in table])
     histories = str([raw_history(bank, f"advisory-{job['id']}") for job in jobs])
-    for text in (record, histories, str([each.text for each in replies])):
+    assert found_in(histories) == set()
+    for text in (record, str([each.text for each in replies])):
         assert (found_in(text), "XXXXXXXX0124" in text) == (set(), True)
 
 

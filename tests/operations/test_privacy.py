@@ -18,8 +18,9 @@ MESSAGE = (
 REASON = "The signature on the form is not the nominee's"
 FAULT = f"No way to price this for {SAID[0]} at 6,12,345"
 APPROVER = "First Approver"
-IN_PAYLOADS = {"7351927", "C-1002", "FD-2002", "80000.00", PHONE, REASON, FAULT, APPROVER}
-PERSONAL = {*SAID, "C-1003", "Demo Customer", "DEMO-SAVINGS", "6,12,345", *IN_PAYLOADS}
+IN_PAYLOADS = {"7351927", "80000.00", PHONE, REASON, FAULT, APPROVER}
+IDS = ("C-1002", "C-1003", "FD-2002")
+PERSONAL = {*SAID, *IDS, "Demo Customer", "DEMO-SAVINGS", "6,12,345", *IN_PAYLOADS}
 
 
 @dataclass

@@ -14,8 +14,6 @@ from sqlalchemy.exc import IntegrityError
 
 from fd_advisor.adapters.store import database, tables
 from fd_advisor.adapters.store.schema import DatabaseTooNew, migrate
-from fd_advisor.advice.intents.quote import Quote
-from fd_advisor.advice.question import Earlier
 from fd_advisor.deposits.customer import Customer, Holdings
 from fd_advisor.errors import InvalidInput
 from fd_advisor.messages import advisory as steps
@@ -82,9 +80,7 @@ def test_a_job_cannot_be_finished_without_an_answer(services):
 
     pins = services.advisory.pin_versions(JobRef(job_id=job.id)).pins
     with pytest.raises(AnswerNotChecked):
-        services.advisory.finish_job(
-            steps.FinishJob(job_id=job.id, pins=pins, so_far=Earlier(question=Quote()))
-        )
+        services.advisory.finish_job(steps.Step(job_id=job.id, pins=pins))
     assert services.jobs.get(OPERATOR, job.id).phase is Phase.READING
 
 

@@ -9,7 +9,7 @@ import threading
 from cli.commands import worker
 from cli.output import print_json
 
-open_services = worker.open_services
+open_services, first = worker.open_services, threading.Lock()
 
 
 class Hanging:
@@ -23,7 +23,8 @@ class Hanging:
 
         def hang(*arguments):
             real(*arguments)
-            print_json({"hung": True})
+            if first.acquire(blocking=False):  # Look-ups run in parallel.
+                print_json({"hung": True})
             threading.Event().wait()
 
         setattr(service, sys.argv[2], hang)

@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, Response
 
-from activities.mailbox import advisory_workflow_id
 from api.console import labels
 from api.console.rendering import redirect
 from api.console.visit import REFUSALS, Visit, Visitor, needs
@@ -59,5 +58,5 @@ def cancel_job(job_id: PathId, visit: Visitor) -> Response:
 
 def _job_page(visit: Visit, job_id: str, refusal: AdvisorError | None = None) -> Response:
     file = visit.console.cases.job_file(visit.actor, job_id)
-    history_url = visit.app.history_url(advisory_workflow_id(job_id))
+    history_url = visit.app.job_history_url(file.job)
     return visit.page("job.html", refusal, file=file, history_url=history_url)

@@ -3,9 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, func, insert, select, update
 
 from fd_advisor.adapters.store.database import insert_if_absent, paged
+from fd_advisor.adapters.store.offers import OFFER_STEP
 from fd_advisor.adapters.store.tables import audit_entries, card_uses, conversations, jobs
 from fd_advisor.advice.question import Earlier
 from fd_advisor.messages.job_view import Job
@@ -24,7 +25,8 @@ _JOBS_AHEAD = (
     .scalar_subquery()
     .label("jobs_ahead")
 )
-_JOBS = select(jobs, _JOBS_AHEAD)
+_IS_OFFER = exists().where(audit_entries.c.case_id == jobs.c.id, audit_entries.c.step == OFFER_STEP)
+_JOBS = select(jobs, _JOBS_AHEAD, _IS_OFFER.label("is_offer"))
 
 # The statements that every step runs are built once.
 _JOB = _JOBS.where(jobs.c.id == bindparam("job_id"))
@@ -202,6 +204,7 @@ def _job(row: Row[Any]) -> Job:
         submitted_by=row.submitted_by,
         accepted_at=row.accepted_at,
         ended_at=row.ended_at,
+        is_offer=row.is_offer,
     )
 
 
