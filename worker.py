@@ -22,9 +22,9 @@ from activities.mailbox import MailboxActivities
 from activities.models import ModelActivities
 from activities.renewal import RenewalActivities
 from activities.threads import uninterrupted
-from runtime.settings import Settings
-from runtime.temporal import register_search_attributes
-from runtime.wiring import Services
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.temporal import register_search_attributes
+from fd_advisor.runtime.wiring import Services
 from workflows.advisory import AdvisoryWorkflow, PinnedAdvisoryWorkflow
 from workflows.advisory_v1 import RetiredActivities
 from workflows.campaign import CampaignWorkflow

@@ -2,10 +2,10 @@
 
 from temporalio import activity
 
-from fd_advisor.messages import advisory as steps
-from fd_advisor.messages import models
-from fd_advisor.messages.jobs import JobEnding, JobRef
-from fd_advisor.services.advisory import Advisory
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory import model_messages as models
+from fd_advisor.advisory.service import Advisory
+from fd_advisor.jobs.messages import JobEnding, JobRef, VersionsPinned
 
 
 class AdvisoryActivities:
@@ -13,7 +13,7 @@ class AdvisoryActivities:
         self._advisory = advisory
 
     @activity.defn
-    def pin_versions(self, job: JobRef) -> steps.VersionsPinned:
+    def pin_versions(self, job: JobRef) -> VersionsPinned:
         return self._advisory.pin_versions(job)
 
     @activity.defn

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from fd_advisor.messages.campaign import CampaignRef, CampaignRun, DepositOutcome
-from fd_advisor.services.campaigns import Campaigns
+from fd_advisor.campaign.messages import CampaignRef, CampaignRun, DepositOutcome
+from fd_advisor.campaign.service import Campaigns
 
 
 class CampaignActivities:

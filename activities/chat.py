@@ -5,9 +5,9 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from fd_advisor.adapters.channels.port import NotSent
-from fd_advisor.messages.chats import ChatRef, ReplyProgress
-from fd_advisor.services.chats.replies import PATIENCE, ChatReplies
+from fd_advisor.chats.channels.port import NotSent
+from fd_advisor.chats.messages import ChatRef, ReplyProgress
+from fd_advisor.chats.replies import PATIENCE, ChatReplies
 
 
 class ChatActivities:

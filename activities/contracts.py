@@ -10,10 +10,10 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.worker import ActivityInboundInterceptor, ExecuteActivityInput, Interceptor
 
-from fd_advisor.adapters import metrics
-from fd_advisor.errors import AdvisorError, NewerMessage
-from fd_advisor.messages.message import Message
-from fd_advisor.values import describe_errors
+from fd_advisor.platform import metrics
+from fd_advisor.platform.errors import AdvisorError, NewerMessage
+from fd_advisor.platform.message import Message
+from fd_advisor.platform.values import describe_errors
 
 CONTRACT_VIOLATION = "contract_violation"
 _CASE_IDS = ("job_id", "renewal_id")

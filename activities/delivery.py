@@ -2,8 +2,8 @@
 
 from temporalio import activity
 
-from fd_advisor.messages.events import DeliveryRef, DeliveryResult
-from fd_advisor.services.webhooks import Webhooks
+from fd_advisor.webhooks.messages import DeliveryRef, DeliveryResult
+from fd_advisor.webhooks.service import Webhooks
 
 
 class DeliveryActivities:

@@ -8,7 +8,8 @@ from temporalio.client import Client, WorkflowExecutionDescription
 from temporalio.client import WorkflowExecutionStatus as Status
 from temporalio.service import RPCError, RPCStatusCode
 
-from fd_advisor.messages.jobs import (
+from fd_advisor.jobs.mailboxes import Mailboxes
+from fd_advisor.jobs.messages import (
     Closing,
     JobEnding,
     JobFailure,
@@ -18,7 +19,6 @@ from fd_advisor.messages.jobs import (
     NextJob,
     WorkflowClosed,
 )
-from fd_advisor.services.mailboxes import Mailboxes
 
 _RPC_TIMEOUT = timedelta(seconds=5)
 CLOSINGS: dict[Status | None, Closing] = {

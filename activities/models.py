@@ -7,9 +7,9 @@ from datetime import timedelta
 from temporalio import activity
 from temporalio.exceptions import ApplicationError
 
-from fd_advisor.adapters.claude.client import ModelFailed
-from fd_advisor.messages import models
-from fd_advisor.services.model_work import ModelWork
+from fd_advisor.advisory import model_messages as models
+from fd_advisor.advisory.claude.client import ModelFailed
+from fd_advisor.advisory.model_work import ModelWork
 
 
 class ModelActivities:

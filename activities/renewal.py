@@ -2,10 +2,10 @@
 
 from temporalio import activity
 
-from fd_advisor.messages.renewals import Progress, RenewalRef, SignalReceived
-from fd_advisor.services.renewals.approvals import Approvals
-from fd_advisor.services.renewals.bookings import Bookings
-from fd_advisor.services.renewals.progress import RenewalProgress
+from fd_advisor.instructions.approvals import Approvals
+from fd_advisor.instructions.bookings import Bookings
+from fd_advisor.instructions.messages import Progress, RenewalRef, SignalReceived
+from fd_advisor.instructions.progress import RenewalProgress
 
 
 class RenewalActivities:

@@ -25,8 +25,8 @@ from api.v1 import (
     webhooks,
 )
 from api.waiting import JobWatcher
-from runtime.settings import Settings
-from runtime.wiring import Services
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.wiring import Services
 
 _LARGEST_BODY = 1_000_000
 # The busiest first. A router around them would make FastAPI match each request once more.

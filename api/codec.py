@@ -11,9 +11,9 @@ from temporalio.api.common.v1 import Payload, Payloads
 
 from api.context import Caller, Context
 from api.problems import answer_errors_as_problems
-from fd_advisor.errors import InvalidInput
-from fd_advisor.services.actors import Permission
-from runtime.cipher import UnreadablePayload
+from fd_advisor.access.actors import Permission
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.runtime.cipher import UnreadablePayload
 
 _LARGEST_BODY = 8_000_000
 _JSON = b"json/plain"

@@ -14,12 +14,12 @@ from temporalio.client import Client
 
 from activities.mailbox import advisory_workflow_id
 from api.waiting import JobWatcher
-from fd_advisor.errors import InvalidInput, NewerMessage, Unauthenticated
-from fd_advisor.messages.job_view import Job
-from fd_advisor.services.actors import Actor
-from fd_advisor.values import IDENTIFIER_PATTERN
-from runtime.settings import Settings
-from runtime.wiring import Services
+from fd_advisor.access.actors import Actor
+from fd_advisor.jobs.model import Job
+from fd_advisor.platform.errors import InvalidInput, NewerMessage, Unauthenticated
+from fd_advisor.platform.values import IDENTIFIER_PATTERN
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.wiring import Services
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
-from fd_advisor.services.actors import Actor
-from fd_advisor.services.job_queue import BacklogLimits
+from fd_advisor.access.actors import Actor
+from fd_advisor.jobs.queue import BacklogLimits
 
 
 @dataclass

@@ -9,7 +9,7 @@ from temporalio.service import RPCError
 
 from api.context import App
 from api.problems import documented
-from fd_advisor.adapters.store.write_probe import require_writable
+from fd_advisor.runtime.write_probe import require_writable
 
 router = APIRouter(tags=["Health"])
 
@@ -33,7 +33,7 @@ async def health() -> Alive:
 @router.get("/readyz", responses=documented(503))
 async def readiness(app: App) -> Readiness:
     """503 unless the database takes writes. While Temporal is down, jobs are accepted and kept."""
-    await run_in_threadpool(require_writable, app.services.record.database)
+    await run_in_threadpool(require_writable, app.services.storage.database)
     has_bank = await run_in_threadpool(app.services.publishing.has_bank)
     try:
         temporal = await app.temporal.service_client.check_health(timeout=timedelta(seconds=1))

@@ -13,12 +13,11 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from api.too_large import AnswerTooLarge
-from fd_advisor import errors
-from fd_advisor.adapters import metrics
 from fd_advisor.advice.intent import intents
 from fd_advisor.advice.redaction import mask_identifiers
-from fd_advisor.values import reason_of
-from runtime.logs import describe
+from fd_advisor.platform import errors, metrics
+from fd_advisor.platform.values import reason_of
+from fd_advisor.runtime.logs import describe
 
 MEDIA_TYPE = "application/problem+json"
 

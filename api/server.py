@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, contextmanager
 import uvicorn
 from fastapi import FastAPI
 
-from fd_advisor.errors import Conflict
+from fd_advisor.platform.errors import Conflict
 
 _DRAIN_SECONDS = 5
 

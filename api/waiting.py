@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 import structlog
 
-from runtime.logs import describe
+from fd_advisor.runtime.logs import describe
 
 _POLL_SECONDS = 0.02
 _MORE_FOR_EACH_JOB = 0.001

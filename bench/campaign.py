@@ -22,18 +22,18 @@ import psutil
 from pydantic import SecretStr
 from sqlalchemy import insert, text
 
-from fd_advisor.adapters.store import tables
-from fd_advisor.adapters.store.customers import deposit_row
-from fd_advisor.adapters.store.database import sqlite_url
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.campaign.messages import CampaignRun, DepositOutcome
+from fd_advisor.campaign.service import WORTH_PROCESSES
+from fd_advisor.customers.store import tables as customers_tables
+from fd_advisor.customers.store.customers import deposit_row
 from fd_advisor.demo.loader import TIME_ZONE, demo_bank
 from fd_advisor.deposits.customer import Customer, Deposit, StandingInstruction
 from fd_advisor.deposits.tenure import Tenure, add_months
-from fd_advisor.messages.campaign import CampaignRun, DepositOutcome
-from fd_advisor.messages.events import WebhookRequest
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.campaigns import WORTH_PROCESSES
-from runtime.settings import Settings
-from runtime.wiring import Services, open_services
+from fd_advisor.platform.store.database import sqlite_url
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.wiring import Services, open_services
+from fd_advisor.webhooks.messages import WebhookRequest
 
 SECONDS_ALLOWED, FOR_DEPOSITS = 600, 100_000
 GROWTH_ALLOWED = 1.25
@@ -69,7 +69,7 @@ def _deposit(number: int, customer_id: str, today: date, chance: random.Random) 
 
 def fill(services: Services, size: int) -> None:
     """Four in five are rupee deposits, and each customer has two. None is skipped."""
-    today, chance = services.record.clock.today(TIME_ZONE), random.Random(1)
+    today, chance = services.storage.clock.today(TIME_ZONE), random.Random(1)
     services.publishing.apply_bank(OPERATOR, demo_bank(today))
     for first in range(0, size, 1000):
         numbers = range(first, min(first + 1000, size))
@@ -82,9 +82,13 @@ def fill(services: Services, size: int) -> None:
             for number in numbers[::2]
         ]
         deposits = [_deposit(number, f"C-{number // 2}", today, chance) for number in numbers]
-        with services.record.database.writing() as connection:
-            connection.execute(insert(tables.customers), [each.model_dump() for each in customers])
-            connection.execute(insert(tables.deposits), [deposit_row(each) for each in deposits])
+        with services.storage.database.writing() as connection:
+            connection.execute(
+                insert(customers_tables.customers), [each.model_dump() for each in customers]
+            )
+            connection.execute(
+                insert(customers_tables.deposits), [deposit_row(each) for each in deposits]
+            )
 
 
 def _cpu_seconds() -> float:
@@ -93,7 +97,7 @@ def _cpu_seconds() -> float:
 
 
 def _database_bytes(services: Services) -> int:
-    with services.record.database.reading() as connection:
+    with services.storage.database.reading() as connection:
         query = "SELECT pg_database_size(current_database())"
         if connection.dialect.name == "sqlite":
             query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"

@@ -13,12 +13,14 @@ from sqlalchemy import Connection, Table, column, insert, select, table
 
 from bench.stack import running_stack
 from bench.targets import verdicts
-from cli.stack.data_folder import DataFolder
-from fd_advisor.adapters.store import tables
-from fd_advisor.adapters.store.database import Database
-from fd_advisor.messages.jobs import JobError, JobFailure
-from runtime.console import sign_in_links
-from runtime.settings import load_settings
+from fd_advisor.cli.stack.data_folder import DataFolder
+from fd_advisor.customers.store import tables as customers_tables
+from fd_advisor.instructions.store import tables as instructions_tables
+from fd_advisor.jobs.messages import JobError, JobFailure
+from fd_advisor.jobs.store import tables as jobs_tables
+from fd_advisor.platform.store.database import Database
+from fd_advisor.runtime.console import sign_in_links
+from fd_advisor.runtime.settings import load_settings
 
 TARGET_MS = 200
 JOBS, CUSTOMERS, RENEWALS, WAITING, MEASURED = 100_000, 20_000, 10_000, 500, 9
@@ -86,11 +88,15 @@ def fill(database: Database) -> None:
         return {**own, "state": state, "due_at": None, "document": document}
 
     copies: list[tuple[Table, int, Callable[[int, Row], Row]]] = [
-        (tables.customers, CUSTOMERS, lambda n, _: {"id": customer(n), "name": f"Saver {n}"}),
-        (tables.deposits, CUSTOMERS, deposit),
-        (tables.conversations, JOBS, lambda n, _: {"id": f"CV-B{n:06}"}),
-        (tables.jobs, JOBS, job),
-        (tables.renewals, RENEWALS, renewal),
+        (
+            customers_tables.customers,
+            CUSTOMERS,
+            lambda n, _: {"id": customer(n), "name": f"Saver {n}"},
+        ),
+        (customers_tables.deposits, CUSTOMERS, deposit),
+        (jobs_tables.conversations, JOBS, lambda n, _: {"id": f"CV-B{n:06}"}),
+        (jobs_tables.jobs, JOBS, job),
+        (instructions_tables.renewals, RENEWALS, renewal),
     ]
     for into, count, changes in copies:
         for first in range(0, count, _BATCH):

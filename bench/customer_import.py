@@ -24,14 +24,14 @@ from babel.numbers import format_decimal
 from openpyxl import Workbook
 from pydantic import SecretStr
 
-from fd_advisor.adapters.store.database import sqlite_url
-from fd_advisor.adapters.tables.table import column_letter
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
 from fd_advisor.demo.loader import TIME_ZONE, demo_bank
 from fd_advisor.deposits.tenure import add_months
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
-from runtime.settings import Settings
-from runtime.wiring import open_services
+from fd_advisor.platform.store.database import sqlite_url
+from fd_advisor.platform.table_files.table import column_letter
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.wiring import open_services
 
 ROWS, SECONDS_ALLOWED, MEGABYTES_ALLOWED = 100_000, 60, 500
 _MEGABYTE = 1024 * 1024
@@ -125,7 +125,7 @@ def write_xlsx(path: Path, table: Iterable[Cells]) -> None:
 
 
 def measure(path: Path, outcome: str, environment: dict[str, str]) -> bool:
-    command = [sys.executable, "-m", "cli", "customers", "import", str(path), "--json"]
+    command = [sys.executable, "-m", "fd_advisor.cli", "customers", "import", str(path), "--json"]
     began = time.perf_counter()
     with tempfile.TemporaryFile() as output:
         process = subprocess.Popen(command, stdout=output, env=environment)
@@ -156,7 +156,7 @@ def main() -> int:
         audit_key = secrets.token_hex(32)
         settings = Settings(database_url=SecretStr(url), audit_key=SecretStr(audit_key))
         with open_services(settings, embedded=True) as services:
-            today = services.record.clock.today(TIME_ZONE)
+            today = services.storage.clock.today(TIME_ZONE)
             services.publishing.apply_bank(OPERATOR, demo_bank(today))
             _, api_key = services.keys.create(OPERATOR, Role.ADMIN, "benchmark")
         environment = os.environ | {

@@ -12,8 +12,8 @@ from bench.load import Body, Client
 from bench.sides import Ours
 from bench.stack import running_stack
 from bench.targets import verdicts
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
 
 TARGET_SECONDS, FLOOD, _PAUSE_SECONDS = 2, 80, 0.5
 OTHER = {"message": "30% bracket. Renew for two years or three?", "customer_id": "C-1001"}

@@ -12,12 +12,12 @@ from importlib.resources import files
 from pathlib import Path
 from statistics import median
 
-from fd_advisor.adapters.policies.reader import read_policy
-from fd_advisor.adapters.policy_index import DEFAULT_MODEL
-from fd_advisor.adapters.policy_index.index import MOST_HITS, PolicyIndex
-from fd_advisor.advice.sources.catalog import Published
-from fd_advisor.advice.sources.policy import Policy
-from runtime.settings import Settings
+from fd_advisor.catalog.model import Published
+from fd_advisor.catalog.policy import Policy
+from fd_advisor.catalog.policy_files.reader import read_policy
+from fd_advisor.catalog.policy_index import DEFAULT_MODEL
+from fd_advisor.catalog.policy_index.index import MOST_HITS, PolicyIndex
+from fd_advisor.runtime.settings import Settings
 
 QUESTIONS = Path(__file__).parent / "policy_questions"
 NO_MODEL = "none"

@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import NDArray
 
 from bench.policy_search import NO_MODEL, labelled, policy_for, ready_index, sets
-from fd_advisor.adapters.policy_index import DEFAULT_MODEL, relevance
+from fd_advisor.catalog.policy_index import DEFAULT_MODEL, relevance
 
 WRONGLY_ANSWERED = 0.07
 """The share of unanswerable questions let through: under the target, as new ones do worse."""

@@ -18,7 +18,7 @@ from bench.targets import verdicts
 from fd_advisor.advice.advise import advise
 from fd_advisor.advice.answer import Answer
 from fd_advisor.advice.question import Question
-from fd_advisor.advice.sources.catalog import Catalog, Published, Sources
+from fd_advisor.catalog.model import Catalog, Published, Sources
 from fd_advisor.demo.loader import demo_bank, demo_customers
 from fd_advisor.tax.rules import installed_rules
 

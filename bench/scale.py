@@ -16,14 +16,17 @@ from sqlalchemy import Table
 from bench.load import Client, drive
 from bench.sides import Ours
 from bench.targets import verdicts
-from fd_advisor.adapters.store import tables
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.audit.store import tables as audit_tables
+from fd_advisor.campaign.messages import DepositOutcome
+from fd_advisor.customers.store import tables as customers_tables
 from fd_advisor.demo.loader import TIME_ZONE, demo_customers
 from fd_advisor.deposits.customer import Holdings
-from fd_advisor.messages.campaign import DepositOutcome
-from fd_advisor.messages.renewals import ConsentGiven, RenewalRequest
-from fd_advisor.services.actors import OPERATOR
-from runtime.starter import Starter
-from runtime.temporal import connect
+from fd_advisor.instructions.messages import RenewalRequest
+from fd_advisor.jobs.messages import ConsentGiven
+from fd_advisor.jobs.store import tables as jobs_tables
+from fd_advisor.runtime.starter import Starter
+from fd_advisor.runtime.temporal import connect
 
 CONVERSATIONS, RENEWALS = 2_000, 10_000
 STORED, GROWTH = 10_000, 10
@@ -62,7 +65,7 @@ def open_conversations(side: Ours) -> None:
 def start_renewals(side: Ours) -> None:
     """Each accepts a campaign's offer for a deposit above the threshold, and awaits approval."""
     services, offered = side.services, list[DepositOutcome]()
-    today = services.record.clock.today(TIME_ZONE)
+    today = services.storage.clock.today(TIME_ZONE)
     like = next(each for each in demo_customers(today) if each.customer.id == "C-1002")
     holdings = [_copy_of(like, number) for number in range(RENEWALS)]
     services.customers.add_new(OPERATOR, holdings)
@@ -97,19 +100,23 @@ def store_copies(side: Ours, job_id: str, first: int, last: int) -> None:
     """Of one customer with their deposit, and one job with its conversation and audit."""
     customer, conversation, job = (f"'{kind}-' || md5(n::text)" for kind in ("C", "CV", "J"))
     copies = [
-        (tables.customers, "id = 'C-1001'", {"id": customer}),
-        (tables.deposits, "customer_id = 'C-1001'", {"id": "id || n", "customer_id": customer}),
+        (customers_tables.customers, "id = 'C-1001'", {"id": customer}),
         (
-            tables.conversations,
+            customers_tables.deposits,
+            "customer_id = 'C-1001'",
+            {"id": "id || n", "customer_id": customer},
+        ),
+        (
+            jobs_tables.conversations,
             f"id = (SELECT conversation_id FROM jobs WHERE id = '{job_id}')",
             {"id": conversation, "customer_id": customer},
         ),
         (
-            tables.jobs,
+            jobs_tables.jobs,
             f"id = '{job_id}'",
             {"id": job, "conversation_id": conversation, "customer_id": customer},
         ),
-        (tables.audit_entries, f"case_id = '{job_id}'", {"case_id": job}),
+        (audit_tables.audit_entries, f"case_id = '{job_id}'", {"case_id": job}),
     ]
     with psycopg.connect(side.database_url, autocommit=True) as connection:
         for table, where, changed in copies:

@@ -15,13 +15,13 @@ from typing import Any, Self
 import psutil
 import psycopg
 
-from cli.stack import conda
-from cli.stack.dev_server import LOOPBACK, DevServer
-from cli.stack.temporal_cli import find_temporal_cli
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
-from runtime.settings import load_settings
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
+from fd_advisor.cli.stack import conda
+from fd_advisor.cli.stack.dev_server import LOOPBACK, DevServer
+from fd_advisor.cli.stack.temporal_cli import find_temporal_cli
+from fd_advisor.runtime.settings import load_settings
+from fd_advisor.runtime.wiring import open_services
 from tests.support.deployment import AUDIT_KEY, load_demo_bank, settings_for
 from tests.support.postgres import Postgres, free_port
 from tests.support.processes import Process, clean_environment
@@ -115,9 +115,9 @@ class Ours(Side):
     name = "fd-advisor"
 
     def start_python(self) -> None:
-        self.urls = [self._start("API", "cli", "api", "--port=0", "--json")["url"]]
+        self.urls = [self._start("API", "fd_advisor.cli", "api", "--port=0", "--json")["url"]]
         for number in _ONE_A_CORE:
-            self._start(f"worker {number}", "cli", "worker", "--json")
+            self._start(f"worker {number}", "fd_advisor.cli", "worker", "--json")
 
     def _start_coordinator(self) -> None:
         temporal = DevServer(find_temporal_cli(load_settings()), self._folder)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cli.stack.data_folder import DataFolder, read_json
+from fd_advisor.cli.stack.data_folder import DataFolder, read_json
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def running_stack() -> Iterator[RunningStack]:
         command = [
             sys.executable,
             "-m",
-            "cli",
+            "fd_advisor.cli",
             "up",
             "--demo",
             "--port=0",

@@ -26,7 +26,7 @@ def seconds_for(arguments: list[str]) -> float:
     # An installed copy has its bytecode, so the first run must be free to write it.
     environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
     started = time.perf_counter()
-    command = [sys.executable, "-m", "cli", *arguments]
+    command = [sys.executable, "-m", "fd_advisor.cli", *arguments]
     subprocess.run(command, check=True, capture_output=True, env=environment)
     return time.perf_counter() - started
 

@@ -9,7 +9,7 @@ import pytest
 import structlog
 from hypothesis import settings
 
-from cli.main import collect_less_often, main
+from fd_advisor.cli.main import collect_less_often, main
 from tests.support.processes import clean_environment
 from tests.support.waiting import PATIENCE
 

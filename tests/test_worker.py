@@ -3,7 +3,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import activities
-from runtime.settings import Settings
+from fd_advisor.runtime.settings import Settings
 from worker import queues_of
 
 

@@ -16,14 +16,15 @@ from temporalio.common import (
 from workflows.advisory_v1 import replay_v1
 from workflows.models import Models
 from workflows.search import CONVERSATION_ID, JOB_ID, PHASE
-from workflows.steps import UNTIL_DONE, StepFailed, queued_step, quick_step
+from workflows.steps import UNTIL_DONE, StepFailed, local_activity, regular_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.advisory import AdvisoryActivities as Do
     from activities.mailbox import MailboxActivities, advisory_workflow_id
     from fd_advisor.advice.question import Reading
-    from fd_advisor.messages import advisory as steps
-    from fd_advisor.messages.jobs import JobEnding, JobError, JobFailure, JobRef, Phase
+    from fd_advisor.advisory import messages as steps
+    from fd_advisor.catalog.messages import Pins
+    from fd_advisor.jobs.messages import JobEnding, JobError, JobFailure, JobRef, Phase
 
 
 class StartOptions(TypedDict):
@@ -55,7 +56,7 @@ class AdvisoryWorkflow:
     @workflow.init
     def __init__(self, job: JobRef) -> None:
         self._job_id = job.job_id
-        self._pins: steps.Pins
+        self._pins: Pins
         self._step: steps.Step
         self._models: Models | None = None
 
@@ -82,16 +83,18 @@ class AdvisoryWorkflow:
             self._models = None  # They may have been asked already, so the template writes.
         plan = await self._plan_options(by_model)
         if plan.next_step == "act_on_reply":
-            return await quick_step(Do.act_on_reply, self._step, "Act on the yes or no")
+            return await local_activity(Do.act_on_reply, self._step, "Act on the yes or no")
         if plan.next_step == "ask_customer":
-            return await quick_step(Do.ask_customer, self._step, "Ask for what is missing")
+            return await local_activity(Do.ask_customer, self._step, "Ask for what is missing")
 
         self._enter(Phase.RETRIEVING)
         look_ups: list[Awaitable[object]] = [self._look_up_rates(plan, x) for x in plan.options]
         if plan.asks_about_policy:
             look_ups.append(self._search_policies(policy_wording))
         await asyncio.gather(*look_ups)
-        await quick_step(Do.fetch_clauses, self._step, "Fetch the product's clauses and age rule")
+        await local_activity(
+            Do.fetch_clauses, self._step, "Fetch the product's clauses and age rule"
+        )
 
         self._enter(Phase.CALCULATING)
         figures = await self._calculate_tax(plan)
@@ -101,10 +104,10 @@ class AdvisoryWorkflow:
 
         self._enter(Phase.CHECKING)
         await self._check_citations(figures, model_draft)
-        return await quick_step(Do.finish_job, self._step, "Deliver the answer")
+        return await local_activity(Do.finish_job, self._step, "Deliver the answer")
 
     async def _pin_versions(self, job: JobRef) -> None:
-        pinned = await quick_step(Do.pin_versions, job, "Fix the date, cards and rules")
+        pinned = await local_activity(Do.pin_versions, job, "Fix the date, cards and rules")
         self._pins = pinned.pins
         self._step = steps.Step(job_id=self._job_id, pins=self._pins)
         if pinned.models:
@@ -112,7 +115,7 @@ class AdvisoryWorkflow:
 
     async def _plan_options(self, by_model: Reading | None) -> steps.PlanSummary:
         step = steps.PlanRequest(job_id=self._job_id, pins=self._pins, by_model=by_model)
-        return await quick_step(Do.plan_options, step, "Read the question and lay out options")
+        return await local_activity(Do.plan_options, step, "Read the question and lay out options")
 
     async def _look_up_rates(self, plan: steps.PlanSummary, option: str) -> None:
         step = steps.RateRequest(
@@ -122,11 +125,11 @@ class AdvisoryWorkflow:
             option=option,
             label=plan.options[option],
         )
-        await queued_step(Do.look_up_rates, step, f"Look up the rates of option {option}")
+        await regular_activity(Do.look_up_rates, step, f"Look up the rates of option {option}")
 
     async def _search_policies(self, wording: str) -> None:
         step = steps.SearchPolicies(job_id=self._job_id, pins=self._pins, wording=wording)
-        await queued_step(Do.search_policies, step, "Search the bank's policies")
+        await regular_activity(Do.search_policies, step, "Search the bank's policies")
 
     async def _calculate_tax(self, plan: steps.PlanSummary) -> steps.TaxSummary:
         step = steps.TaxRequest(
@@ -137,14 +140,14 @@ class AdvisoryWorkflow:
             tax_basis=plan.tax_basis,
             options=tuple(plan.options),
         )
-        return await queued_step(Do.calculate_tax, step, "Work out interest and tax")
+        return await regular_activity(Do.calculate_tax, step, "Work out interest and tax")
 
     async def _write_answer(self, figures: steps.TaxSummary) -> str | None:
         """The key of a model's draft, if one is used. No model arranges terms for consent."""
         models = None if figures.awaits_consent else self._models
         if models and (key := await models.write(len(figures.options))):
             return key
-        await quick_step(Do.write_answer, self._step, "Word the answer")
+        await local_activity(Do.write_answer, self._step, "Word the answer")
         return None
 
     async def _check_citations(self, figures: steps.TaxSummary, model_draft: str | None) -> None:
@@ -154,11 +157,11 @@ class AdvisoryWorkflow:
             citations=figures.citations,
             model_draft=model_draft,
         )
-        await queued_step(Do.check_citations, step, "Check each rate, figure and citation")
+        await regular_activity(Do.check_citations, step, "Check each rate, figure and citation")
 
     async def _record(self, failure: StepFailed) -> JobEnding:
         error = JobError(code=failure.code, step=failure.step, message=failure.reason)
-        return await quick_step(
+        return await local_activity(
             MailboxActivities.fail_job,
             JobFailure(job_id=self._job_id, error=error),
             f"Record that {failure.step} stopped the job",

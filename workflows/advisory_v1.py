@@ -17,8 +17,8 @@ from workflows.steps import FOR_A_WHILE, STEP_TIMEOUT, naming_failure
 
 with workflow.unsafe.imports_passed_through():
     from fd_advisor.advice.question import Clarification
-    from fd_advisor.messages import advisory as steps
-    from fd_advisor.messages.jobs import JobEnding, Phase
+    from fd_advisor.advisory import messages as steps
+    from fd_advisor.jobs.messages import AnswerChecked, JobEnding, OptionsPlanned, Phase
 
 Out = TypeVar("Out")
 
@@ -59,7 +59,7 @@ async def _steps(
     read = await _recorded("read_question", steps.QuestionRead)
     if read.agrees is not None:
         return await _recorded("act_on_reply", JobEnding)
-    brief = (await _recorded("plan_options", steps.OptionsPlanned)).outcome
+    brief = (await _recorded("plan_options", OptionsPlanned)).outcome
     if isinstance(brief, Clarification):
         return await _recorded("ask_customer", JobEnding)
 
@@ -91,7 +91,7 @@ async def _steps(
         await _recorded("write_answer", steps.AnswerDrafted)
 
     enter(Phase.CHECKING)
-    await _recorded("check_citations", steps.AnswerChecked)
+    await _recorded("check_citations", AnswerChecked)
     return await _recorded("finish_job", JobEnding)
 
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 from temporalio import workflow
 from temporalio.common import RetryPolicy
 
-from workflows.steps import UNTIL_DONE, queued_step, quick_step
+from workflows.steps import UNTIL_DONE, local_activity, regular_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.campaign import CampaignActivities as Do
-    from fd_advisor.messages.campaign import CampaignRef, CampaignRun, CampaignStart
+    from fd_advisor.campaign.messages import CampaignRef, CampaignRun, CampaignStart
 
 # Overlaps are skipped, so a run that is stuck must end before the next is due.
 LONGEST_RUN = timedelta(hours=22)
@@ -27,7 +27,7 @@ class CampaignWorkflow:
 
     async def _find_maturing_deposits(self) -> CampaignRun:
         ref = CampaignRef(run_id=f"CR-{workflow.uuid4().hex[:16].upper()}")
-        return await queued_step(Do.open_campaign, ref, "Count the deposits that mature soon")
+        return await regular_activity(Do.open_campaign, ref, "Count the deposits that mature soon")
 
     async def _send_offers(self, run: CampaignRun, silence: timedelta) -> CampaignRun:
         """One long activity, so that no deposit passes through the history."""
@@ -43,4 +43,4 @@ class CampaignWorkflow:
 
     async def _record_outcome(self, run: CampaignRun) -> CampaignRun:
         workflow.set_current_details(f"Run {run.run_id}: {run.ending}")
-        return await quick_step(Do.close_campaign, run, "Audit the counts", UNTIL_DONE)
+        return await local_activity(Do.close_campaign, run, "Audit the counts", UNTIL_DONE)

@@ -7,7 +7,7 @@ from temporalio.common import RetryPolicy
 
 with workflow.unsafe.imports_passed_through():
     from activities.chat import ChatActivities
-    from fd_advisor.messages.chats import ChatRef, ReplyProgress
+    from fd_advisor.chats.messages import ChatRef, ReplyProgress
 
 # Attempts are not limited here: the step itself gives up on a reply that is too old.
 _BACKING_OFF = RetryPolicy(maximum_interval=timedelta(minutes=5))

@@ -4,11 +4,11 @@ from temporalio import workflow
 from temporalio.exceptions import ChildWorkflowError, WorkflowAlreadyStartedError
 
 from workflows.advisory import AdvisoryWorkflow, start_options
-from workflows.steps import UNTIL_DONE, quick_step
+from workflows.steps import UNTIL_DONE, local_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.mailbox import MailboxActivities as Do
-    from fd_advisor.messages.jobs import JobRef, Mailbox
+    from fd_advisor.jobs.messages import JobRef, Mailbox
 
 _LOOK_AGAIN_SECONDS = 30
 
@@ -41,7 +41,9 @@ class ConversationWorkflow:
 
     async def _next_job(self, mailbox: Mailbox) -> str | None:
         self._woken = False  # Cleared before the read, so that a later wake is never missed.
-        taken = await quick_step(Do.next_job, mailbox, "Take the earliest unended job", UNTIL_DONE)
+        taken = await local_activity(
+            Do.next_job, mailbox, "Take the earliest unended job", UNTIL_DONE
+        )
         workflow.set_current_details(
             f"Running job `{taken.job_id}`" if taken.job_id else "Waiting for a message"
         )
@@ -65,7 +67,7 @@ class ConversationWorkflow:
     async def _has_ended(self, job: JobRef) -> bool:
         self._woken = False
         summary = f"Fail job {job.job_id} if its workflow closed without ending it"
-        return (await quick_step(Do.settle_job, job, summary, UNTIL_DONE)).has_ended
+        return (await local_activity(Do.settle_job, job, summary, UNTIL_DONE)).has_ended
 
     async def _woken_within(self, seconds: float, summary: str) -> bool:
         try:

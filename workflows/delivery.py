@@ -6,11 +6,11 @@ from temporalio import workflow
 from temporalio.common import RetryPolicy
 from temporalio.exceptions import ActivityError
 
-from workflows.steps import UNTIL_DONE, quick_step
+from workflows.steps import UNTIL_DONE, local_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.delivery import DeliveryActivities as Do
-    from fd_advisor.messages.events import DeliveryRef, DeliveryResult
+    from fd_advisor.webhooks.messages import DeliveryRef, DeliveryResult
 
 PATIENCE = timedelta(days=3)
 _BACKING_OFF = RetryPolicy(backoff_coefficient=3, maximum_interval=timedelta(hours=1))
@@ -34,4 +34,4 @@ class DeliveryWorkflow:
                 retry_policy=_BACKING_OFF,
             )
         except ActivityError:
-            return await quick_step(Do.give_up_delivery, ref, "Log it as failed", UNTIL_DONE)
+            return await local_activity(Do.give_up_delivery, ref, "Log it as failed", UNTIL_DONE)

@@ -18,17 +18,17 @@ from temporalio.exceptions import (
     is_cancelled_exception,
 )
 
-from workflows.steps import quick_step
+from workflows.steps import local_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.advisory import AdvisoryActivities as Do
     from activities.models import ModelActivities
     from fd_advisor.advice.question import Reading
-    from fd_advisor.advice.reading.proposal import Language
     from fd_advisor.advice.writing.draft import Draft
-    from fd_advisor.messages import models
-    from fd_advisor.messages.advisory import ModelPlan, Step
-    from fd_advisor.messages.jobs import Phase
+    from fd_advisor.advisory import model_messages as models
+    from fd_advisor.advisory.messages import Step
+    from fd_advisor.jobs.messages import ModelPlan, Phase
+    from fd_advisor.understanding.proposal import Language
 
 In = TypeVar("In", bound=models.Turn)
 Out = TypeVar("Out")
@@ -110,7 +110,7 @@ class Models:
             number=turn.number,
             draft=draft,
         )
-        judged = await quick_step(Do.check_draft, step, "Check the model's selection")
+        judged = await local_activity(Do.check_draft, step, "Check the model's selection")
         if judged.refused:
             self._enter(Phase.WRITING)
         return judged.refused
@@ -155,7 +155,7 @@ class Models:
             out_of_action=() if miss.reason == models.TIMEOUT else tuple(sorted(out_of_action)),
             retry_after=miss.retry_after,
         )
-        await quick_step(Do.record_fallback, step, f"Fall back to {to}: {miss.reason}")
+        await local_activity(Do.record_fallback, step, f"Fall back to {to}: {miss.reason}")
 
 
 def _turns(order: list[str], last_resort: str) -> Iterator[tuple[int, str, str]]:

@@ -15,12 +15,12 @@ from temporalio.common import RawValue, RetryPolicy
 from temporalio.exceptions import ActivityError, is_cancelled_exception
 
 from workflows.search import PHASE
-from workflows.steps import UNTIL_DONE, StepFailed, quick_step
+from workflows.steps import UNTIL_DONE, StepFailed, local_activity
 
 with workflow.unsafe.imports_passed_through():
     from activities.renewal import RenewalActivities as Do
-    from fd_advisor.messages.renewals import Progress, RenewalRef, RenewalStatus, SignalReceived
-    from fd_advisor.renewals.renewal import BEFORE_BOOKING, State
+    from fd_advisor.instructions.messages import Progress, RenewalRef, RenewalStatus, SignalReceived
+    from fd_advisor.instructions.renewal import BEFORE_BOOKING, State
 
 _LONGEST_SIGNAL = 10_000
 _LONGEST_DETAIL = 500
@@ -177,7 +177,7 @@ class RenewalWorkflow:
                 await self._take_decision(self._signals.pop(0))
             try:
                 return self._update(
-                    await quick_step(Do.read_renewal, self._ref, "Read the renewal", UNTIL_DONE)
+                    await local_activity(Do.read_renewal, self._ref, "Read the renewal", UNTIL_DONE)
                 )
             except StepFailed as failure:
                 why = _as_code(f"{failure.code}: {failure.reason}")
@@ -200,7 +200,7 @@ class RenewalWorkflow:
 
     async def _take_decision(self, signal: SignalReceived) -> None:
         try:
-            taken = await quick_step(Do.receive_signal, signal, "Take a decision", UNTIL_DONE)
+            taken = await local_activity(Do.receive_signal, signal, "Take a decision", UNTIL_DONE)
             self._refusal = taken.refusal
         except StepFailed as failure:
             self._refusal = f"{failure.code}: {failure.reason} Send it again."

@@ -37,14 +37,14 @@ class StepFailed(ApplicationError):
 
 
 @overload
-async def quick_step(
+async def local_activity(
     step: Callable[[Any, In], Awaitable[Out]], message: In, summary: str, retry: RetryPolicy = ...
 ) -> Out: ...
 @overload
-async def quick_step(
+async def local_activity(
     step: Callable[[Any, In], Out], message: In, summary: str, retry: RetryPolicy = ...
 ) -> Out: ...
-async def quick_step(
+async def local_activity(
     step: Callable[[Any, In], Any], message: In, summary: str, retry: RetryPolicy = FOR_A_WHILE
 ) -> Any:
     """A local activity. Await one at a time: their replay order is not reliable in parallel."""
@@ -62,7 +62,7 @@ async def quick_step(
     return await naming_failure(step.__name__, call)
 
 
-async def queued_step(step: Callable[[Any, In], Out], message: In, summary: str) -> Out:
+async def regular_activity(step: Callable[[Any, In], Out], message: In, summary: str) -> Out:
     """A regular activity, which the Temporal UI shows with its input, attempts and result."""
 
     def call() -> Awaitable[Out]:

@@ -2,7 +2,7 @@
 
 from api.console import labels
 from api.console.fields import Fields
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 
 
 def consent_given(typed: Fields) -> dict[str, str]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from fastapi import Request, Response
 
-from fd_advisor.errors import Forbidden
-from runtime.console import Console
+from fd_advisor.platform.errors import Forbidden
+from fd_advisor.runtime.console import Console
 
 
 class ForgedForm(Forbidden):

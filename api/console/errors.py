@@ -10,13 +10,13 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
+from api.console.page_context import NotSignedIn, PageContext
 from api.console.rendering import redirect, render
-from api.console.visit import NotSignedIn, Visit
 from api.problems import status_of
-from fd_advisor.adapters import metrics
-from fd_advisor.adapters.tables.limits import LARGEST_FILE, MEGABYTE
-from fd_advisor.errors import AdvisorError, NewerMessage
-from runtime.logs import describe
+from fd_advisor.platform import metrics
+from fd_advisor.platform.errors import AdvisorError, NewerMessage
+from fd_advisor.platform.table_files.limits import LARGEST_FILE, MEGABYTE
+from fd_advisor.runtime.logs import describe
 
 _NO_SUCH_PAGE = "There is nothing at this address."
 _TITLES = {
@@ -80,7 +80,7 @@ def too_large_page() -> Response:
 def _page(
     request: Request | None, status: int, message: str, problems: Sequence[str] = ()
 ) -> Response:
-    visit: Visit | None = getattr(request.state, "visit", None) if request else None
+    context: PageContext | None = getattr(request.state, "visit", None) if request else None
     title = _TITLES.get(status, "That could not be done")
-    frame = visit.frame() if visit else {}
+    frame = context.frame() if context else {}
     return render("error.html", status, **frame, heading=title, message=message, problems=problems)

@@ -11,8 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.datastructures import UploadFile
 
 from api.console.wording import words
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import IDENTIFIER_PATTERN, reason_of
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import IDENTIFIER_PATTERN, reason_of
 
 T = TypeVar("T")
 

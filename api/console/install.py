@@ -11,7 +11,7 @@ from api.console.headers import WithSecurityHeaders
 from api.console.pages import advice, cases, catalog, customers, renewals, sign_in, uploads
 from api.context import Context
 from api.too_large import AnswerTooLarge
-from runtime.console import build_console
+from fd_advisor.runtime.console import build_console
 
 _LARGEST_FORM = 100_000
 _ROUTERS = [each.router for each in (sign_in, customers, advice, renewals, cases, catalog, uploads)]

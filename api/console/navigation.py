@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fd_advisor.services.actors import Actor, Permission
+from fd_advisor.access.actors import Actor, Permission
 
 
 class Section(NamedTuple):

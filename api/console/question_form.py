@@ -6,12 +6,12 @@ from collections.abc import Callable
 from api.console import labels
 from api.console.consent_form import consent_given
 from api.console.fields import Fields, build, fault, whole_number
-from fd_advisor.adapters.customer_files.numbers import Amount, AmountReader
-from fd_advisor.adapters.customer_files.parsed_import import BadValue
 from fd_advisor.advice.intent import intents
+from fd_advisor.customers.export_files.numbers import Amount, AmountReader
+from fd_advisor.customers.export_files.parsed_import import BadValue
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.messages.jobs import JobRequest
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.errors import InvalidInput
 
 _BETWEEN_TENURES = re.compile(r"[,;]|\b(?:or|vs)\b\.?", re.IGNORECASE)
 _UNIT = re.compile(r"\s*(?:(y)(?:ea)?r?|(m)(?:onth|o)?|(d)(?:ay)?)s?\s*", re.IGNORECASE)

@@ -13,8 +13,8 @@ from api.console import labels
 from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.money import format_money
 from fd_advisor.deposits.rate_card import AmountBand
-from fd_advisor.messages.job_view import Job
-from fd_advisor.messages.jobs import JobRequest
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.jobs.model import Job
 
 _FLAG = re.compile("|".join(labels.CARD_CHOICES))
 

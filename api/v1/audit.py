@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from api.context import App, Caller, PathId, reply
-from fd_advisor.messages.cases import CaseFile
+from fd_advisor.backoffice.messages import CaseFile
 
 router = APIRouter(prefix="/cases", tags=["Audit"])
 

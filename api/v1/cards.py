@@ -9,12 +9,12 @@ from pydantic import ConfigDict, Field
 
 from api.context import App, Caller, IdempotencyKey, PageOf, read_as_json, reply
 from api.v1 import examples
-from fd_advisor.adapters.cards.reading import CardChoices
-from fd_advisor.adapters.tables.limits import LARGEST_FILE
-from fd_advisor.messages.catalog import Change, DocumentVersion, Withdrawal, WithdrawalRequest
-from fd_advisor.services.paging import Page
-from fd_advisor.services.publishing import CardUpload
-from fd_advisor.values import IDENTIFIER_PATTERN
+from fd_advisor.catalog.card_files.reading import CardChoices
+from fd_advisor.catalog.messages import Change, DocumentVersion, Withdrawal, WithdrawalRequest
+from fd_advisor.catalog.publishing import CardUpload
+from fd_advisor.platform.paging import Page
+from fd_advisor.platform.table_files.limits import LARGEST_FILE
+from fd_advisor.platform.values import IDENTIFIER_PATTERN
 
 router = APIRouter(prefix="/products/{product}/cards", tags=["Rate cards"])
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 
 from api.context import App, Caller, IdempotencyKey, PageOf, PageSize, PathId, QueryId, reply
-from fd_advisor.messages.catalog import Change, ChangeState
+from fd_advisor.catalog.messages import Change, ChangeState
 
 router = APIRouter(prefix="/changes", tags=["Changes"])
 

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Response
 
 from api.context import App, Caller, IdempotencyKey, PageOf, PageSize, PathId, QueryId, reply
-from fd_advisor.messages.chats import Chat, ChatCode, ChatReply, ReplyState
-from fd_advisor.services.paging import Page
+from fd_advisor.chats.messages import Chat, ChatCode, ChatReply, ReplyState
+from fd_advisor.platform.paging import Page
 
 router = APIRouter(tags=["Chats"])
 

@@ -8,12 +8,12 @@ from pydantic import ConfigDict, Field
 
 from api.context import App, Caller, IdempotencyKey, PageOf, read_as_json, reply
 from api.v1 import examples
-from fd_advisor.adapters.customer_files.reader import LARGEST_EXPORT
+from fd_advisor.customers.export_files.reader import LARGEST_EXPORT
+from fd_advisor.customers.imports.service import Export
+from fd_advisor.customers.messages import CustomerRecord, FileChoices, ImportReport
 from fd_advisor.deposits.customer import Deposit
-from fd_advisor.messages.customer_imports import CustomerRecord, FileChoices, ImportReport
-from fd_advisor.services.customer_imports.imports import Export
-from fd_advisor.services.paging import Page
-from fd_advisor.values import IDENTIFIER_PATTERN
+from fd_advisor.platform.paging import Page
+from fd_advisor.platform.values import IDENTIFIER_PATTERN
 
 router = APIRouter(prefix="/customers", tags=["Customers"])
 

@@ -10,9 +10,9 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from api.context import App, Caller, PathId
 from api.waiting import ChangeWatcher
-from fd_advisor.messages.jobs import Phase
-from fd_advisor.services.actors import Actor
-from fd_advisor.services.job_progress import JobProgress, Trail
+from fd_advisor.access.actors import Actor
+from fd_advisor.jobs.messages import Phase
+from fd_advisor.jobs.progress import JobProgress, Trail
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 
@@ -68,7 +68,7 @@ def _event(event_id: str, job_id: str, phase: Phase) -> ServerSentEvent:
 async def _streams(request: Request, app: App) -> PhaseStreams:
     """One for the application, so that all its streams share one query."""
     if not hasattr(request.app.state, "phase_streams"):
-        progress = JobProgress(app.services.record)
+        progress = JobProgress(app.services.storage)
         request.app.state.phase_streams = PhaseStreams(progress, ChangeWatcher(progress.phases_of))
     streams: PhaseStreams = request.app.state.phase_streams
     return streams

@@ -20,10 +20,11 @@ from api.context import (
 )
 from api.fair_share import FairShare
 from api.v1 import examples
-from fd_advisor.messages.job_view import AuditEntry, Job
-from fd_advisor.messages.jobs import JobRequest, Phase
-from fd_advisor.services.actors import Actor
-from fd_advisor.services.paging import Page
+from fd_advisor.access.actors import Actor
+from fd_advisor.audit.model import AuditEntry
+from fd_advisor.jobs.messages import JobRequest, Phase
+from fd_advisor.jobs.model import Job
+from fd_advisor.platform.paging import Page
 
 router = APIRouter(prefix="/jobs", tags=["Jobs"])
 _ACCEPTING = FairShare("jobs", per_customer=2, per_key=3)

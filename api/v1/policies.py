@@ -8,10 +8,10 @@ from fastapi.concurrency import run_in_threadpool
 
 from api.context import App, Caller, IdempotencyKey, reply
 from api.v1 import examples
-from fd_advisor.adapters.tables.limits import LARGEST_FILE
-from fd_advisor.messages.catalog import Change
-from fd_advisor.services.publishing import PolicyUpload
-from fd_advisor.values import IDENTIFIER_PATTERN
+from fd_advisor.catalog.messages import Change
+from fd_advisor.catalog.publishing import PolicyUpload
+from fd_advisor.platform.table_files.limits import LARGEST_FILE
+from fd_advisor.platform.values import IDENTIFIER_PATTERN
 
 router = APIRouter(prefix="/policies", tags=["Policies"])
 

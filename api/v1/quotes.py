@@ -9,7 +9,7 @@ from api.context import App, Caller, IdempotencyKey, read_as_json, reply
 from api.fair_share import FairShare
 from api.v1 import examples
 from fd_advisor.advice.answer import Answer
-from fd_advisor.services.quotes import QuoteRequest
+from fd_advisor.advisory.quotes import QuoteRequest
 
 router = APIRouter(prefix="/quotes", tags=["Quotes"])
 _PRICING = FairShare("quotes", per_customer=1, per_key=2)

@@ -17,8 +17,8 @@ from api.context import (
     reply,
 )
 from api.v1 import examples
-from fd_advisor.messages.job_view import AuditEntry
-from fd_advisor.messages.renewals import (
+from fd_advisor.audit.model import AuditEntry
+from fd_advisor.instructions.messages import (
     BookingReport,
     ConsentRequest,
     DecisionRequest,
@@ -26,8 +26,8 @@ from fd_advisor.messages.renewals import (
     RenewalRequest,
     SignedDecision,
 )
-from fd_advisor.renewals.renewal import Renewal, State
-from fd_advisor.services.paging import Page
+from fd_advisor.instructions.renewal import Renewal, State
+from fd_advisor.platform.paging import Page
 from workflows.renewal import renewal_workflow_id
 
 router = APIRouter(tags=["Renewals"])

@@ -16,8 +16,14 @@ from api.context import (
     reply,
 )
 from api.v1 import examples
-from fd_advisor.messages.events import Delivery, DeliveryState, NewWebhook, Webhook, WebhookRequest
-from fd_advisor.services.paging import Page
+from fd_advisor.platform.paging import Page
+from fd_advisor.webhooks.messages import (
+    Delivery,
+    DeliveryState,
+    NewWebhook,
+    Webhook,
+    WebhookRequest,
+)
 
 router = APIRouter(tags=["Webhooks"])
 

@@ -19,15 +19,15 @@ from api.context import Caller, Context, IdempotencyKey, WaitSeconds, read_as_js
 from api.server import listen, serving
 from api.waiting import JobWatcher
 from bench.peer.graph import State, advisory_graph
-from cli.lifetime import forever, run_until_stopped
-from cli.main import collect_less_often
-from cli.output import print_json
-from fd_advisor.messages.job_view import Job
-from fd_advisor.messages.jobs import JobRequest
-from runtime.logs import configure_logs
-from runtime.settings import Settings, load_settings
-from runtime.temporal import connect
-from runtime.wiring import open_services
+from fd_advisor.cli.lifetime import forever, run_until_stopped
+from fd_advisor.cli.main import collect_less_often
+from fd_advisor.cli.output import print_json
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.jobs.model import Job
+from fd_advisor.runtime.logs import configure_logs
+from fd_advisor.runtime.settings import Settings, load_settings
+from fd_advisor.runtime.temporal import connect
+from fd_advisor.runtime.wiring import open_services
 
 _LOCK_SECONDS = 60
 Pool = AsyncConnectionPool[AsyncConnection[DictRow]]

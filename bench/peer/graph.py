@@ -10,17 +10,18 @@ from langgraph.types import Send
 
 from fd_advisor.advice.question import Reading
 from fd_advisor.advice.writing.draft import Draft
-from fd_advisor.messages import advisory as steps
-from fd_advisor.messages import models
-from fd_advisor.messages.jobs import JobRef
-from runtime.wiring import Services
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory import model_messages as models
+from fd_advisor.catalog.messages import Pins
+from fd_advisor.jobs.messages import JobRef
+from fd_advisor.runtime.wiring import Services
 
 Update = dict[str, Any]
 
 
 class State(TypedDict, total=False):
     job_id: str
-    pins: steps.Pins
+    pins: Pins
     model: str | None
     by_model: Reading | None
     plan: steps.PlanSummary
@@ -31,7 +32,7 @@ class State(TypedDict, total=False):
 
 class LookUp(TypedDict):
     job_id: str
-    pins: steps.Pins
+    pins: Pins
     plan: steps.PlanSummary
     option: str
 

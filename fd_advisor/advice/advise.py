@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.calculation import calculate
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.gathering import gather_evidence
@@ -13,8 +13,8 @@ from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.policy_answer import PolicyAnswer, with_policy_answer
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.question import Clarification, Question, Reading
-from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.writing.template import draft_from_template
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Holdings
 from fd_advisor.tax.payer import Taxpayer
 
@@ -38,10 +38,10 @@ def advise(
 
 def notice_alone(
     question: Question, notice: Finding, sources: Sources, renewal_id: str | None
-) -> tuple[Brief, Answer]:
+) -> tuple[PlannedOptions, Answer]:
     """A checked answer that prices nothing."""
-    case = Case(question=question, product=None, start=sources.today, payer=Taxpayer())
-    brief = Brief.unpriced(case, [notice])
+    case = Scenario(question=question, product=None, start=sources.today, payer=Taxpayer())
+    brief = PlannedOptions.unpriced(case, [notice])
     evidence = calculate(brief, (), eligibility_of(case, sources), (), sources)
     evidence = evidence.model_copy(update={"renewal_id": renewal_id})
     return brief, checked_answer(draft_from_template(evidence), evidence, brief, sources)

@@ -5,11 +5,11 @@ from datetime import date
 from fd_advisor.advice.question import Question
 from fd_advisor.deposits.closure import Basis
 from fd_advisor.deposits.conventions import Payout
+from fd_advisor.deposits.instruction import Instruction
 from fd_advisor.deposits.interest import Entry
 from fd_advisor.deposits.rate_card import AgeClass
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.renewals.instruction import Instruction
-from fd_advisor.values import Money, Percent, Value
+from fd_advisor.platform.values import Money, Percent, Value
 
 
 class Citation(Value):

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Self
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 
-class Brief(Value):
-    case: Case
+class PlannedOptions(Value):
+    case: Scenario
     plans: tuple[Plan, ...]
     """Empty when the answer is `notices` alone."""
     horizon: date
@@ -22,5 +22,5 @@ class Brief(Value):
     """Such as a tenure that the card does not offer."""
 
     @classmethod
-    def unpriced(cls, case: Case, notices: Iterable[Finding]) -> Self:
+    def unpriced(cls, case: Scenario, notices: Iterable[Finding]) -> Self:
         return cls(case=case, plans=(), horizon=case.start, notices=tuple(notices))

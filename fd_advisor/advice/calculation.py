@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from fd_advisor.advice.answer import Citation
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.citations import citation_for
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.explaining.assumptions import assumptions_of
 from fd_advisor.advice.explaining.findings import findings_of
@@ -16,12 +17,11 @@ from fd_advisor.advice.pricing.comparison import break_even, ranked
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.pricing.rates import OptionRates, RatesOfAnotherOption
-from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.sources.citations import citation_for
+from fd_advisor.catalog.model import Sources
 
 
 def calculate(
-    brief: Brief,
+    brief: PlannedOptions,
     rates: Sequence[OptionRates],
     eligibility: Eligibility,
     clauses: Sequence[Citation],
@@ -58,7 +58,7 @@ def calculate(
 
 
 def compare(
-    brief: Brief, rates: Sequence[OptionRates], eligibility: Eligibility, sources: Sources
+    brief: PlannedOptions, rates: Sequence[OptionRates], eligibility: Eligibility, sources: Sources
 ) -> PricedOptions:
     """Rates are matched to plans by option id, never by their place in a list."""
     rates_of = {each.option_id: each for each in rates}
@@ -91,7 +91,7 @@ def _cited_by(
     return tuple(fetched.get(each) or citation_for(each, sources) for each in ids)
 
 
-def _valid_until(brief: Brief, sources: Sources) -> date:
+def _valid_until(brief: PlannedOptions, sources: Sources) -> date:
     """No later than the eve of the next card, nor the end of a matured deposit's grace."""
     case, bank = brief.case, sources.catalog.bank
     limits = [sources.today + timedelta(bank.advice_valid_days)]

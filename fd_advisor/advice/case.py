@@ -7,11 +7,11 @@ from pydantic import Field
 
 from fd_advisor.advice.question import Question
 from fd_advisor.deposits.customer import Deposit
+from fd_advisor.platform.values import ZERO, Money, Value
 from fd_advisor.tax.payer import Taxpayer
-from fd_advisor.values import ZERO, Money, Value
 
 
-class Case(Value):
+class Scenario(Value):
     question: Question
     """With what the record supplies filled in."""
     product: str | None

@@ -1,10 +1,10 @@
 """What a conversation keeps of an answer's options, so that the next message can choose one."""
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.question import Earlier, ShownOption
+from fd_advisor.advice.question import ConversationState, ShownOption
 
 
-def with_options_of(answer: Answer, so_far: Earlier) -> Earlier:
+def with_options_of(answer: Answer, so_far: ConversationState) -> ConversationState:
     shown = (
         ShownOption(
             instruction=option.instruction,

@@ -3,7 +3,7 @@
 from datetime import date
 
 from fd_advisor.advice.answer import BreakEven, Citation, Confirmation, Option
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 
 class Finding(Value):

@@ -1,15 +1,15 @@
 """The pricing steps that a job runs as activities, composed for everything else."""
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.calculation import calculate
+from fd_advisor.advice.citations import clauses_of
 from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.rates import look_up_rates
-from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.sources.citations import clauses_of
+from fd_advisor.catalog.model import Sources
 
 
-def gather_evidence(brief: Brief, sources: Sources) -> Evidence:
+def gather_evidence(brief: PlannedOptions, sources: Sources) -> Evidence:
     case = brief.case
     rates = [look_up_rates(case, plan, brief.horizon, sources) for plan in brief.plans]
     return calculate(

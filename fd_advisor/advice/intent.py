@@ -5,14 +5,14 @@ from decimal import Decimal
 from typing import ClassVar, Literal, Self, cast
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import Brief
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import Clarification, Facts, Question, question_models
-from fd_advisor.advice.sources.bank import Product
 from fd_advisor.advice.wording import day
+from fd_advisor.catalog.bank import Product
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import format_rate
 
@@ -92,7 +92,7 @@ class Intent(Facts):
 
     # Its options.
 
-    def plan(self, planner: Planner) -> Brief | Clarification:
+    def plan(self, planner: Planner) -> PlannedOptions | Clarification:
         payout = planner.payout(self.payout)
         return planner.offer([planner.single(tenure, payout) for tenure in self.tenures])
 
@@ -102,7 +102,7 @@ class Intent(Facts):
 
     # Its sentences.
 
-    def notices(self, case: Case) -> list[Finding]:
+    def notices(self, case: Scenario) -> list[Finding]:
         return []
 
     def opening(self, at: PricedOptions) -> str:

@@ -9,8 +9,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from fd_advisor.advice.answer import Answer, Option
-from fd_advisor.advice.brief import Brief
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.gathering import gather_evidence
@@ -21,17 +21,17 @@ from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.question import Clarification, Reading
 from fd_advisor.advice.search.deposit_finder import CandidateDeposit, DepositFinder
-from fd_advisor.advice.sources.bank import Product
-from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
 from fd_advisor.advice.writing.template import draft_from_template
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings, StandingInstruction
 from fd_advisor.deposits.money import format_money
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import Conflict
+from fd_advisor.platform.errors import Conflict
+from fd_advisor.platform.values import Money, Percent, Value
 from fd_advisor.tax.payer import Taxpayer
-from fd_advisor.values import Money, Percent, Value
 
 LONGEST_SUGGESTED = Tenure(months=60)
 _NEARBY = timedelta(days=92)
@@ -63,7 +63,7 @@ class OfferSummary(Value):
 @dataclass(frozen=True)
 class MaturityOffer:
     question: Compare
-    brief: Brief
+    brief: PlannedOptions
     answer: Answer
     summary: OfferSummary
 
@@ -136,7 +136,7 @@ class OfferMaker:
             residency=customer.residency,
             birth_date=customer.birth_date,
         )
-        case = Case.model_construct(
+        case = Scenario.model_construct(
             question=Compare(amount=amount), product=product.id, start=start, payer=payer
         )
         eligibility = eligibility_of(case, sources)
@@ -149,7 +149,7 @@ class OfferMaker:
         return self._rankings[key]
 
 
-def summary_of(deposit: Deposit, brief: Brief, evidence: Evidence) -> OfferSummary:
+def summary_of(deposit: Deposit, brief: PlannedOptions, evidence: Evidence) -> OfferSummary:
     best = _option(evidence, evidence.recommended or evidence.options[0].id)
     standing: Option | None = None
     if deposit.standing_instruction == "pay_out":

@@ -12,14 +12,14 @@ from decimal import ROUND_DOWN, ROUND_UP, Decimal
 from fd_advisor.advice.answer import CardRow
 from fd_advisor.advice.pricing.solving import AmountRange
 from fd_advisor.advice.question import CashNeed
-from fd_advisor.advice.sources.bank import Bank, Product
+from fd_advisor.catalog.bank import Bank, Product
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.interest import Terms
 from fd_advisor.deposits.money import minor_unit
 from fd_advisor.deposits.rate_card import Slab, amount_steps
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import LARGEST_AMOUNT, Money, Percent, Value
+from fd_advisor.platform.values import LARGEST_AMOUNT, Money, Percent, Value
 
 
 class PlannedLeg(Value):
@@ -35,7 +35,7 @@ class PlannedLeg(Value):
     closed_early: bool = False
 
 
-class Strand(Value):
+class Tranche(Value):
     principal: Money
     legs: tuple[PlannedLeg, ...]
     rolls_over: bool = True
@@ -46,7 +46,7 @@ class Strand(Value):
 class Plan(Value):
     id: str
     label: str
-    strands: tuple[Strand, ...]
+    strands: tuple[Tranche, ...]
 
     @property
     def ends(self) -> date:
@@ -128,7 +128,7 @@ class ProductCalendar:
             start = ends
         return tuple(legs)
 
-    def rollovers(self, strand: Strand, horizon: date) -> Iterator[PlannedLeg]:
+    def rollovers(self, strand: Tranche, horizon: date) -> Iterator[PlannedLeg]:
         """The last leg again while it fits, and then one deposit for the time left."""
         last = strand.legs[-1]
         start = last.ends

@@ -3,10 +3,10 @@
 from fd_advisor.advice.answer import Citation
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.question import Question
-from fd_advisor.advice.sources.catalog import Published, Sources, in_force
-from fd_advisor.advice.sources.policy import Policy
+from fd_advisor.catalog.model import Published, Sources, in_force
+from fd_advisor.catalog.policy import Policy
 from fd_advisor.deposits.customer import Holdings
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 _NO_CLAUSE = Finding(
     key="policy.none",

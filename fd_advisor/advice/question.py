@@ -14,11 +14,10 @@ from pydantic_core.core_schema import CoreSchema, literal_schema
 from fd_advisor.advice import intents
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.holder import HolderType, Residency
+from fd_advisor.deposits.instruction import Instruction
 from fd_advisor.deposits.money import Currency
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.renewals.instruction import Instruction
-from fd_advisor.tax.payer import Regime
-from fd_advisor.values import (
+from fd_advisor.platform.values import (
     HUNDRED,
     ZERO,
     Identifier,
@@ -27,6 +26,7 @@ from fd_advisor.values import (
     Rate,
     Value,
 )
+from fd_advisor.tax.payer import Regime
 
 MOST_OPTIONS = 12
 LONGEST_MESSAGE = 4000
@@ -150,7 +150,7 @@ class ShownOption(Value):
     is_recommended: bool
 
 
-class Earlier(Value):
+class ConversationState(Value):
     """Where the conversation stands when the next message arrives."""
 
     question: Question

@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from pydantic import TypeAdapter
 
-from fd_advisor.adapters.bank_file import BankBundle, read_bank
-from fd_advisor.advice.sources.bank import Bank
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.catalog.bank_file import BankBundle, read_bank
 from fd_advisor.deposits.customer import Holdings
 from fd_advisor.deposits.tenure import add_months
 

@@ -23,7 +23,7 @@ from fd_advisor.deposits.rate_card import (
     nominal_days,
 )
 from fd_advisor.deposits.tenure import Tenure, add_months
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 Severity = Literal["error", "warning"]
 

@@ -21,7 +21,7 @@ from fd_advisor.deposits.rate_card import (
     slab_for_amount,
 )
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import Rate, Value
+from fd_advisor.platform.values import Rate, Value
 
 _SCHEME_NAMES = {"callable": "", "non_callable": "non-callable", "tax_saver": "tax saver"}
 

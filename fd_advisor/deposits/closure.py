@@ -20,8 +20,8 @@ from fd_advisor.deposits.ledger import round_interest
 from fd_advisor.deposits.money import format_money, round_money
 from fd_advisor.deposits.rate_card import Scheme
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import HUNDRED, ZERO, Money, Percent, Value
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import HUNDRED, ZERO, Money, Percent, Value
 
 __all__ = [
     "BookingCardNeeded",

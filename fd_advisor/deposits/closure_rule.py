@@ -9,7 +9,7 @@ from pydantic import model_validator
 from fd_advisor.deposits.money import format_money, format_rate
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.deposits.terms import Terms
-from fd_advisor.values import PositiveMoney, Rate, Value
+from fd_advisor.platform.values import PositiveMoney, Rate, Value
 
 
 class Tier(Value):

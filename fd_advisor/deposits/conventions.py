@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from fd_advisor.deposits.money import minor_unit
 from fd_advisor.deposits.tenure import Tenure, add_months
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 Payout = Literal["maturity", "monthly", "monthly-discounted", "quarterly", "half-yearly", "yearly"]
 Compounding = Literal["simple", "daily", "monthly", "quarterly", "half-yearly", "yearly"]

@@ -9,7 +9,15 @@ from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.holder import HolderType, Residency
 from fd_advisor.deposits.money import Currency
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import ZERO, Identifier, Line, NonNegativeMoney, PositiveMoney, Rate, Value
+from fd_advisor.platform.values import (
+    ZERO,
+    Identifier,
+    Line,
+    NonNegativeMoney,
+    PositiveMoney,
+    Rate,
+    Value,
+)
 
 Mandate = Literal["single", "either_or_survivor", "former_or_survivor", "jointly"]
 StandingInstruction = Literal["renew", "renew_principal", "pay_out"]

@@ -9,8 +9,8 @@ from fd_advisor.deposits.ledger import Accrual, Entry, Ledger, TaxPeriod
 from fd_advisor.deposits.money import round_percent
 from fd_advisor.deposits.periods import Period, Timeline
 from fd_advisor.deposits.terms import Terms
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import ZERO, Money, Percent
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import ZERO, Money, Percent
 
 __all__ = ["Accrual", "Entry", "Schedule", "TaxPeriod", "Terms", "build_schedule", "growth"]
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 from fd_advisor.deposits.money import minor_unit
 from fd_advisor.deposits.periods import EntryKind
 from fd_advisor.deposits.terms import LARGEST_BALANCE, Terms
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import HUNDRED, ZERO, Money
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import HUNDRED, ZERO, Money
 
 _ONE_DAY = timedelta(1)
 # A rate over 12 or 365 does not end in decimal, so an exact half can arrive as 0.00499...9.

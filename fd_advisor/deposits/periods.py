@@ -9,7 +9,7 @@ from fd_advisor.deposits import day_count
 from fd_advisor.deposits.day_count import TICKS_A_MONTH, TICKS_A_YEAR
 from fd_advisor.deposits.tenure import add_months
 from fd_advisor.deposits.terms import Terms
-from fd_advisor.values import HUNDRED, ZERO
+from fd_advisor.platform.values import HUNDRED, ZERO
 
 EntryKind = Literal["credit", "accrual", "payout", "maturity", "closure"]
 """A `credit` earns interest from then on. An `accrual` is owed, but earns nothing yet."""

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import Literal
 
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import ZERO, Money, Rate, Value
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import ZERO, Money, Rate, Value
 
 Scheme = Literal["callable", "non_callable", "tax_saver"]
 AgeClass = Literal["general", "senior", "super_senior"]

@@ -8,8 +8,8 @@ from fd_advisor.deposits.conventions import Conventions, Payout
 from fd_advisor.deposits.holidays import Holidays
 from fd_advisor.deposits.money import Currency, minor_unit
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import HUNDRED, Money, Percent
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import HUNDRED, Money, Percent
 
 LARGEST_BALANCE = Decimal(10) ** 18
 """Beyond this, Decimal's 28 digits no longer keep the minor unit safe."""

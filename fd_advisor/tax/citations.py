@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+from fd_advisor.platform.values import Value
 from fd_advisor.tax.payer import Regime
 from fd_advisor.tax.wording import percent, rupees
 from fd_advisor.tax.year_rules import Band, Topic, YearRules
-from fd_advisor.values import Value
 
 _REGIMES: tuple[Regime, ...] = ("new", "old")
 

@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.income_tax import taxable_part
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.status import TaxStatus
 from fd_advisor.tax.year_rules import Topic, YearRules
-from fd_advisor.values import ZERO
 
 
 class Deductions(NamedTuple):

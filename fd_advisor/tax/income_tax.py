@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from fd_advisor.platform.values import HUNDRED, ZERO
 from fd_advisor.tax.status import TaxStatus
 from fd_advisor.tax.year_rules import Band, RegimeRules, Topic, YearRules
-from fd_advisor.values import HUNDRED, ZERO
 
 
 class Assessment(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
+from fd_advisor.platform.values import HUNDRED, ZERO
 from fd_advisor.tax.citations import citation_ids
 from fd_advisor.tax.deductions import Deductions, deductions_of, taxable_income
 from fd_advisor.tax.income_tax import Assessment, assess, taxable_part, topics_behind
@@ -12,7 +13,6 @@ from fd_advisor.tax.rules import RuleBook
 from fd_advisor.tax.status import TaxStatus, check_covered, tax_status_of
 from fd_advisor.tax.year_rules import YearRules
 from fd_advisor.tax.years import TaxYear
-from fd_advisor.values import HUNDRED, ZERO
 
 Basis = Literal["income", "bracket", "exempt", "unknown"]
 

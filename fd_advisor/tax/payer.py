@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import StringConstraints
 
 from fd_advisor.deposits.holder import HolderType, Residency
-from fd_advisor.values import ZERO, ExactDecimal, Money, Rate, Value
+from fd_advisor.platform.values import ZERO, ExactDecimal, Money, Rate, Value
 
 TaxSystem = Literal["india", "flat"]
 Regime = Literal["new", "old"]

@@ -14,11 +14,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationError, model_validator
 
-from fd_advisor.errors import InvalidInput, NotFound
+from fd_advisor.platform.errors import InvalidInput, NotFound
+from fd_advisor.platform.values import Value, describe_errors
 from fd_advisor.tax.citations import RuleCitation, citation_ids, cite
 from fd_advisor.tax.year_rules import YearRules
 from fd_advisor.tax.years import TaxYear, indian_tax_year
-from fd_advisor.values import Value, describe_errors
 
 __all__ = [
     "InvalidTaxRules",

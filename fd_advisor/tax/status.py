@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
 
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 from fd_advisor.tax.payer import Regime, Taxpayer
 from fd_advisor.tax.year_rules import AgeBand, YearRules
 from fd_advisor.tax.years import TaxYear

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Literal
 
+from fd_advisor.platform.values import HUNDRED, ZERO
 from fd_advisor.tax.citations import citation_ids
 from fd_advisor.tax.deductions import taxable_income
 from fd_advisor.tax.income_tax import assess, taxable_part
@@ -13,7 +14,6 @@ from fd_advisor.tax.status import TaxStatus, tax_status_of
 from fd_advisor.tax.wording import percent, rupees
 from fd_advisor.tax.year_rules import Topic, YearRules
 from fd_advisor.tax.years import TaxYear
-from fd_advisor.values import HUNDRED, ZERO
 
 Reason = Literal[
     "no_withholding",

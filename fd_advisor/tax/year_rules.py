@@ -7,10 +7,10 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import HUNDRED, ZERO, NonNegativeMoney, PositiveMoney, Rate, Value
 from fd_advisor.tax.payer import Regime
 from fd_advisor.tax.years import indian_tax_year
-from fd_advisor.values import HUNDRED, ZERO, NonNegativeMoney, PositiveMoney, Rate, Value
 
 AgeBand = Literal["general", "senior", "super_senior"]
 

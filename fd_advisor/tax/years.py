@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 from fd_advisor.tax.payer import TaxSystem
 
 _APRIL = 4

@@ -6,8 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from fd_advisor.adapters.cards.ranges import UnreadableLabel
-from fd_advisor.adapters.cards.tenure_labels import read_tenure
+from fd_advisor.catalog.card_files.ranges import UnreadableLabel
+from fd_advisor.catalog.card_files.tenure_labels import read_tenure
 from fd_advisor.deposits.rate_card import TenureRange
 from fd_advisor.deposits.tenure import Tenure
 from scripts.examples.harness import CommandFailed, Outcome, run_command

@@ -6,7 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
-from cli.main import main
+from fd_advisor.cli.main import main
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ import pytest
 
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.gate import AnswerRefused, checked_answer
+from fd_advisor.advice.citations import citation_for
 from fd_advisor.advice.consent import CONFIRMATION, DECLINED
 from fd_advisor.advice.gathering import gather_evidence
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.policy_answer import PolicyAnswer, with_policy_answer
 from fd_advisor.advice.question import Reading
-from fd_advisor.advice.sources.citations import citation_for
 from fd_advisor.advice.writing.draft import Draft, passages
 from fd_advisor.advice.writing.template import draft_from_template
 from tests.support.advice import TODAY, demo_holdings, demo_sources, question

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from fd_advisor.advice.advise import advise
-from fd_advisor.advice.reading.reader import read_message
+from fd_advisor.understanding.reader import read_message
 from tests.support.advice import TODAY, ask, demo_holdings, demo_sources, option
 
 DOLLARS = {"amount": "50000", "currency": "USD", "tax_rate": "30"}

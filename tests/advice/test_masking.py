@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fd_advisor.advice.reading.reader import read_message
 from fd_advisor.advice.redaction import mask_identifiers, redacted
+from fd_advisor.understanding.reader import read_message
 
 TODAY = date(2026, 6, 15)
 AADHAAR, CARD, PAN = "XXXXXXXX0124", "XXXXXXXXXXXX1111", "XXXXXXXX34"
@@ -136,7 +136,7 @@ def test_an_id_on_record_is_kept():
 
 
 def test_every_recorded_question_is_read_the_same_once_masked():
-    files = (Path(__file__).parent / "reading" / "questions").glob("*.jsonl")
+    files = (Path(__file__).parents[1] / "understanding" / "questions").glob("*.jsonl")
     texts = [json.loads(line)["text"] for each in files for line in each.read_text().splitlines()]
     changed = [text for text in texts if mask_identifiers(text) != text]
     assert 0 < len(changed) < len(texts) / 50

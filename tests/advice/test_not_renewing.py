@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from fd_advisor.advice.reading.reader import read_message
+from fd_advisor.understanding.reader import read_message
 from tests.support.advice import TODAY, ask, demo_holdings
 from tests.support.claude import proposal
 from tests.support.conversation import converse

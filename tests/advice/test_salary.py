@@ -7,10 +7,10 @@ import pytest
 
 from fd_advisor.advice.advise import advise
 from fd_advisor.advice.planning.follow_up import completed_from
-from fd_advisor.advice.question import Earlier
-from fd_advisor.advice.reading.model_reading import Enquiry, traced_reading
-from fd_advisor.advice.reading.proposal import Proposal
-from fd_advisor.advice.reading.reader import read_message
+from fd_advisor.advice.question import ConversationState
+from fd_advisor.understanding.model_reading import Enquiry, traced_reading
+from fd_advisor.understanding.proposal import Proposal
+from fd_advisor.understanding.reader import read_message
 from tests.support.advice import TODAY, ask, demo_sources, question
 from tests.support.claude import proposal
 
@@ -28,7 +28,7 @@ def converse(*messages):
     earlier = None
     for message in messages:
         reading = read_message(message, TODAY, earlier)
-        earlier = Earlier(question=reading.question, asked=reading.doubt)
+        earlier = ConversationState(question=reading.question, asked=reading.doubt)
     return reading
 
 
@@ -169,6 +169,6 @@ def test_a_models_reading_neither_loses_the_deduction_nor_adds_one(text, figures
 
 
 def test_a_structured_follow_up_keeps_the_salary_until_it_gives_another_basis():
-    earlier = Earlier(question=question("quote", salary="1200000", **QUOTE))
+    earlier = ConversationState(question=question("quote", salary="1200000", **QUOTE))
     assert completed_from(earlier, question("quote", tenures=["2y"])).salary == Decimal(1200000)
     assert completed_from(earlier, question("quote", income="900000")).salary is None

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fd_advisor.advice.plan import Plan, Strand
+from fd_advisor.advice.plan import Plan, Tranche
 from fd_advisor.advice.planning.intake import case_for
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
@@ -51,7 +51,7 @@ def brute_force(slabs, asked, sources):
 
     def value(days):
         tenures = [Tenure(days=each) for each in days]
-        strand = Strand(
+        strand = Tranche(
             principal=case.amount, legs=pricer.calendar.in_turn(TODAY, tenures), rolls_over=False
         )
         plan = Plan(id="plan", label="Plan", strands=(strand,))

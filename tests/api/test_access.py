@@ -5,8 +5,8 @@ import re
 import httpx
 import pytest
 
-from fd_advisor.messages.access import KEY_ROLES, Role
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import KEY_ROLES, Role
 from tests.support.deployment import Api, Deployment
 from tests.support.issuer import StandInIssuer
 from tests.support.renewing import CONSENT

@@ -37,7 +37,7 @@ def test_a_card_is_previewed_proposed_confirmed_and_withdrawn(deploy):
 
 def test_a_future_card_waits_for_its_date_and_shortens_advice(bank):
     maker, checker = bank.api("admin", "Maker"), bank.api("admin", "Checker")
-    today = bank.services.record.clock.today("UTC")
+    today = bank.services.storage.clock.today("UTC")
     change = maker.post(CARDS, content=LOWER, params={"effective_from": str(today + timedelta(3))})
     checker.post(f"/v1/changes/{change.json()['id']}/confirm").raise_for_status()
 

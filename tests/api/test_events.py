@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
 from tests.support.deployment import Api
 from tests.support.gate import Gate
 from tests.support.issuer import StandInIssuer

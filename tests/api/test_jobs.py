@@ -1,14 +1,21 @@
 import pytest
 from sqlalchemy import func, select
 
-from fd_advisor.adapters.store import tables
+from fd_advisor.audit.store import tables as audit_tables
+from fd_advisor.jobs.store import tables as jobs_tables
+from fd_advisor.platform.store import tables
 
 QUOTE = {"intent": "quote", "amount": "50000", "currency": "USD", "tenures": ["1y"]}
 
 
 def stored(bank):
-    kept = (tables.jobs, tables.conversations, tables.audit_entries, tables.idempotency_keys)
-    with bank.services.record.database.reading() as connection:
+    kept = (
+        jobs_tables.jobs,
+        jobs_tables.conversations,
+        audit_tables.audit_entries,
+        tables.idempotency_keys,
+    )
+    with bank.services.storage.database.reading() as connection:
         return [connection.scalar(select(func.count()).select_from(table)) for table in kept]
 
 

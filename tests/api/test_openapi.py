@@ -16,7 +16,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from fd_advisor.messages.cases import CaseFile
+from fd_advisor.backoffice.messages import CaseFile
 from tests.support.deployment import Deployment
 from tests.support.renewing import Desk, change_deposit
 

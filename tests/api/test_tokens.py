@@ -8,9 +8,9 @@ import pytest
 from joserfc import jwt
 from joserfc.jwk import ECKey, OctKey
 
-from fd_advisor.adapters import oidc
-from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
-from fd_advisor.errors import Unauthenticated
+from fd_advisor.access import oidc
+from fd_advisor.access.oidc import Issuer, IssuerUnavailable
+from fd_advisor.platform.errors import Unauthenticated
 from tests.support.deployment import Api
 from tests.support.issuer import StandInIssuer, new_key
 from tests.support.renewing import Desk, problem

@@ -2,9 +2,9 @@
 
 import threading
 
-from cli.commands import worker
-from cli.output import print_json
-from fd_advisor.services import campaigns
+from fd_advisor.campaign import service as campaigns
+from fd_advisor.cli.commands import worker
+from fd_advisor.cli.output import print_json
 
 send = campaigns.Campaigns._send
 

@@ -6,8 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from cli.campaign_csv import COLUMNS, as_cell
-from fd_advisor.messages.access import Role
+from fd_advisor.access.messages import Role
+from fd_advisor.cli.campaign_csv import COLUMNS, as_cell
 from tests.support.campaigns import add_deposit, offered
 from tests.support.commands import sign_in
 from tests.support.renewing import change_bank
@@ -60,7 +60,7 @@ def test_it_offers_and_exports_and_a_repeat_exports_the_same_offers(cli, service
 
 def test_with_nothing_due_the_export_is_its_headings(cli, services, export):
     change_bank(services, lambda bank: bank["campaign"].update(days_ahead=0))
-    with services.record.database.writing() as connection:
+    with services.storage.database.writing() as connection:
         connection.exec_driver_sql("UPDATE deposits SET status = 'closed'")
     export.write_text("yesterday's offers")
     assert cli("campaign", "run", "--csv", export).code == 0

@@ -5,13 +5,14 @@ from decimal import Decimal
 
 import pytest
 
+from fd_advisor.access.actors import OPERATOR, Actor
+from fd_advisor.access.messages import Role
 from fd_advisor.advice import maturity_offer
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import Forbidden, InvalidInput
-from fd_advisor.messages.access import Role
-from fd_advisor.messages.renewals import ConsentGiven, RenewalRequest
-from fd_advisor.services.actors import OPERATOR, Actor
-from runtime.wiring import open_services
+from fd_advisor.instructions.messages import RenewalRequest
+from fd_advisor.jobs.messages import ConsentGiven
+from fd_advisor.platform.errors import Forbidden, InvalidInput
+from fd_advisor.runtime.wiring import open_services
 from tests.support.campaigns import DEMO_DEPOSITS, add_deposit, offered, run_campaign
 from tests.support.deployment import load_demo_bank, settings_for
 from tests.support.renewing import CONSENT, change_deposit

@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from fd_advisor.messages.campaign import CampaignRef
-from fd_advisor.services import campaigns
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.campaigns import Campaigns
-from fd_advisor.services.clock import Clock
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.campaign import service as campaigns
+from fd_advisor.campaign.messages import CampaignRef
+from fd_advisor.campaign.service import Campaigns
+from fd_advisor.platform.clock import Clock
+from fd_advisor.runtime.wiring import open_services
 from tests.support.campaigns import DEMO_DEPOSITS, add_deposits, offered, run_campaign
 from tests.support.cards import publish_card
 from tests.support.deployment import load_demo_bank, settings_for
@@ -70,7 +70,7 @@ def test_a_batch_is_stored_whole_or_not_at_all(services, monkeypatch):
         raise OSError
 
     with monkeypatch.context() as patch:
-        patch.setattr("fd_advisor.adapters.store.audit.append_all", disk_full)
+        patch.setattr("fd_advisor.audit.store.audit.append_all", disk_full)
         with pytest.raises(OSError):  # noqa: PT011
             run_campaign(services)
     assert offered(services) == []
@@ -100,7 +100,7 @@ def test_no_offer_goes_out_on_a_card_that_was_just_replaced(services, monkeypatc
 def test_other_processes_price_the_same_offers(services, monkeypatch):
     monkeypatch.setattr(campaigns, "WORTH_PROCESSES", 1)
     monkeypatch.setattr(campaigns, "_MOST_PROCESSES", 1)
-    monkeypatch.setattr("fd_advisor.services.offers.pricing.OfferMaker", None)  # Only in this one.
+    monkeypatch.setattr("fd_advisor.campaign.pricing.OfferMaker", None)  # Only in this one.
     due = add_deposits(services, 6)
     _, lines = run_campaign(services)
     assert offered(services) == due

@@ -9,9 +9,9 @@ from temporalio.api.workflowservice.v1 import ResetStickyTaskQueueRequest
 from temporalio.client import ScheduleOverlapPolicy
 from temporalio.service import RPCError
 
-from fd_advisor.messages.campaign import CampaignRun, CampaignStart
-from fd_advisor.services.actors import OPERATOR
-from runtime.schedule import campaign_schedule_id
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.campaign.messages import CampaignRun, CampaignStart
+from fd_advisor.runtime.schedule import campaign_schedule_id
 from tests.support.campaigns import DEMO_DEPOSITS, add_deposit, add_deposits, offered, run_campaign
 from tests.support.gate import Gate
 from tests.support.renewing import Desk, change_bank

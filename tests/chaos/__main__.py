@@ -7,8 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from cli.stack.temporal_cli import find_temporal_cli
-from runtime.settings import load_settings
+from fd_advisor.cli.stack.temporal_cli import find_temporal_cli
+from fd_advisor.runtime.settings import load_settings
 from tests.chaos import campaign, report
 from tests.chaos.cluster import Cluster
 from tests.support.background import Background

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import psycopg
 
+from fd_advisor.access.actors import OPERATOR
 from fd_advisor.demo.loader import TIME_ZONE
-from fd_advisor.services.actors import OPERATOR
 from tests.chaos import checker, strikes, workload
 from tests.chaos.checker.evidence import Record, read_record
 from tests.chaos.clients import Clients
@@ -42,7 +42,7 @@ class Outcome:
     @property
     def failures(self):
         """Jobs that ended as named failures, by step and reason."""
-        errors = (job["error"] for job in self.record.jobs.values() if job["error"])
+        errors = (job["error"] for job in self.storage.jobs.values() if job["error"])
         return Counter(f"{each['code']} in {each['step']}: {each['message']}" for each in errors)
 
     @property
@@ -58,7 +58,7 @@ class Outcome:
 
 
 def run(cluster, plan):
-    today = cluster.services.record.clock.today(TIME_ZONE)
+    today = cluster.services.storage.clock.today(TIME_ZONE)
     tasks = workload.draw(plan.seed, plan.jobs, plan.renewals, today)
     _open_deposits(cluster, [task for task in tasks if isinstance(task, workload.Renewal)])
     striker = strikes.Striker(cluster, strikes.draw(plan.seed, plan.jobs, plan.longest_outage))

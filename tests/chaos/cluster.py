@@ -8,10 +8,10 @@ import time
 from base64 import b64encode
 from contextlib import ExitStack, contextmanager, suppress
 
-from cli.stack.dev_server import LOOPBACK, DevServer
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
+from fd_advisor.cli.stack.dev_server import LOOPBACK, DevServer
+from fd_advisor.runtime.wiring import open_services
 from tests.chaos.unreliable import TIMEOUT_SECONDS, UnreliableBank, UnreliableModel
 from tests.support.deployment import AUDIT_KEY, load_demo_bank, settings_for
 from tests.support.postgres import Postgres

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import pytest
 
-from cli.backends import services_for
-from cli.stack.data_folder import DataFolder
-from cli.stack.provisioning import local_keys
-from fd_advisor.messages.access import KEY_ROLES, Role
+from fd_advisor.access.messages import KEY_ROLES, Role
+from fd_advisor.cli.backends import services_for
+from fd_advisor.cli.stack.data_folder import DataFolder
+from fd_advisor.cli.stack.provisioning import local_keys
 from tests.support.commands import sign_in
 from tests.support.deployment import AUDIT_KEY
 
@@ -23,7 +23,7 @@ UP = ("up", "--port", 0)
 @pytest.fixture
 def folder(cli, tmp_path, temporal_cli, monkeypatch):
     """The usual data folder, with one audit entry. An `up` that gets as far as serving fails."""
-    monkeypatch.setattr("cli.commands.up.forever", lambda: pytest.fail("It started."))
+    monkeypatch.setattr("fd_advisor.cli.commands.up.forever", lambda: pytest.fail("It started."))
     assert cli(*CREATE).code == 0
     return tmp_path / "data"
 
@@ -82,8 +82,8 @@ def test_a_key_that_is_lost_for_good_is_replaced_on_the_record(cli, folder):
         3,
         ["unknown_key"],
     )
-    with services_for(None) as (services, _), services.record.database.reading() as connection:
-        [entry] = services.record.audit.entries(connection, case_id)
+    with services_for(None) as (services, _), services.storage.database.reading() as connection:
+        [entry] = services.storage.audit.entries(connection, case_id)
     assert (entry.step, entry.output["reason"]) == ("replace_audit_key", "The disk failed")
 
 
@@ -94,7 +94,9 @@ def test_a_server_refuses_another_key_unless_the_old_one_is_retired(
     for name, value in {"AUDIT_KEY": NEW_KEY, "PAYLOAD_KEYS": "none", "BOOKING": "none"}.items():
         monkeypatch.setenv(f"FD_ADVISOR_{name}", value)
     for server in ("api", "worker"):
-        monkeypatch.setattr(f"cli.commands.{server}.connect", lambda *_, **__: pytest.fail("Ran."))
+        monkeypatch.setattr(
+            f"fd_advisor.cli.commands.{server}.connect", lambda *_, **__: pytest.fail("Ran.")
+        )
     for command in (("api", "--port", 0), ("worker",), ("audit", "verify")):
         assert cli(*command, "--json").json["error"]["code"] == "wrong_audit_key"
     assert "may not" in cli("replace-audit-key", "--reason", "Lost").err

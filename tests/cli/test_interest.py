@@ -66,7 +66,16 @@ def test_bad_input_names_its_cause_and_prints_no_figure(cli, flags, cause):
 
 
 def test_it_loads_nothing_that_a_server_needs():
-    command = [sys.executable, "-X", "importtime", "-m", "cli", *DEPOSIT, "--tenure", "1y"]
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "fd_advisor.cli",
+        *DEPOSIT,
+        "--tenure",
+        "1y",
+    ]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "fd_advisor.deposits.interest" in imports
     assert not [name for name in ("temporalio", "sqlalchemy", "fastapi") if name in imports]

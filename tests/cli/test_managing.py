@@ -2,8 +2,8 @@ from importlib.metadata import version
 
 import pytest
 
-from cli.stack.temporal_cli import TemporalCliMissing, find_temporal_cli
-from runtime.settings import Settings
+from fd_advisor.cli.stack.temporal_cli import TemporalCliMissing, find_temporal_cli
+from fd_advisor.runtime.settings import Settings
 from tests.support.cards import card_file
 from tests.support.deployment import AUDIT_KEY
 

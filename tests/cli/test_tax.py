@@ -8,7 +8,7 @@ from fd_advisor.tax.rules import installed_rules
 @pytest.fixture(autouse=True)
 def set_today(monkeypatch):
     def set_to(day):
-        monkeypatch.setattr("cli.tax_options.local_today", lambda: day)
+        monkeypatch.setattr("fd_advisor.cli.tax_options.local_today", lambda: day)
 
     set_to(date(2026, 3, 31))
     return set_to

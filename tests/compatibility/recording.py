@@ -10,12 +10,12 @@ from unittest.mock import patch
 from temporalio.runtime import Runtime, TelemetryConfig
 
 from api.app import create_app
-from cli.stack.dev_server import DevServer
-from cli.stack.temporal_cli import find_temporal_cli
-from fd_advisor.adapters.store.database import sqlite_url
-from runtime.logs import configure_logs
-from runtime.settings import load_settings
-from runtime.wiring import open_services
+from fd_advisor.cli.stack.dev_server import DevServer
+from fd_advisor.cli.stack.temporal_cli import find_temporal_cli
+from fd_advisor.platform.store.database import sqlite_url
+from fd_advisor.runtime.logs import configure_logs
+from fd_advisor.runtime.settings import load_settings
+from fd_advisor.runtime.wiring import open_services
 from tests.compatibility.scenes import advice, messaging, records, renewals
 from tests.support.background import Background
 from tests.support.chat_providers import TelegramStandIn

@@ -7,13 +7,18 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import MetaData, select, text
 
-from fd_advisor.adapters.store import catalog, chats, customers, sessions, tables, uploads
-from fd_advisor.adapters.store.columns import StoredMessage
-from fd_advisor.adapters.store.database import Database, sqlite_url
-from fd_advisor.adapters.store.schema import upgrade_to
-from fd_advisor.messages.registry import known_messages
-from fd_advisor.services.actors import OPERATOR
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.store import sessions
+from fd_advisor.backoffice.store import uploads
+from fd_advisor.catalog.store import catalog
+from fd_advisor.chats.store import chats
+from fd_advisor.customers.store import customers
+from fd_advisor.platform.store import tables
+from fd_advisor.platform.store.columns import StoredMessage
+from fd_advisor.platform.store.database import Database, sqlite_url
+from fd_advisor.platform.store.schema import upgrade_to
+from fd_advisor.runtime.message_registry import known_messages
+from fd_advisor.runtime.wiring import open_services
 from scripts.fixtures.databases import UNTYPED_MESSAGES, restore
 from scripts.fixtures.shelf import Shelves
 from tests.support.deployment import settings_for
@@ -59,7 +64,7 @@ def copy_into_postgresql(path, url):
 
 def rows_of(services, table):
     table = tables.metadata.tables[table] if isinstance(table, str) else table
-    with services.record.database.reading() as connection:
+    with services.storage.database.reading() as connection:
         return connection.execute(select(table)).all()
 
 
@@ -75,7 +80,7 @@ def test_every_table_and_message_column_holds_something_that_reads(opened):
 
 def test_every_audit_output_and_stored_result_reads_as_its_message(opened):
     for fixture, services in opened:
-        with services.record.database.reading() as connection:
+        with services.storage.database.reading() as connection:
             stored = connection.execute(text(UNTYPED_MESSAGES)).all()
         assert {kind for kind, _ in stored} == fixture["readers"].keys()
         for kind, document in stored:
@@ -104,14 +109,14 @@ def test_the_services_list_every_record(opened):
         }
         for table, records in listed.items():
             assert {each.id for each in records} == {row.id for row in rows_of(services, table)}
-        assert len(services.errands.pending(0)) == len(rows_of(services, "outbox"))
+        assert len(services.workflow_calls.pending(0)) == len(rows_of(services, "outbox"))
         for job in listed["jobs"]:
             assert services.case_files.export(OPERATOR, job.id).phase == job.phase
 
 
 def test_the_store_reads_every_other_record(opened):
     for _, services in opened:
-        with services.record.database.writing() as connection:
+        with services.storage.database.writing() as connection:
             for row in rows_of(services, "customers"):
                 assert services.customers.holdings(OPERATOR, row.id).customer.name == row.name
             for row in rows_of(services, "deposits"):

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from temporalio.worker.workflow_sandbox import SandboxedWorkflowRunner
 
-from runtime.cipher import Cipher
-from runtime.replay import breaks_in, workflow_type_of
-from runtime.settings import Settings
+from fd_advisor.runtime.cipher import Cipher
+from fd_advisor.runtime.replay import breaks_in, workflow_type_of
+from fd_advisor.runtime.settings import Settings
 from scripts.fixtures.histories import histories_in, marks_of
 from scripts.fixtures.shelf import Shelves
 from tests.upgrades.changed_renewals import Unpatched

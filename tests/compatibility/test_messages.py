@@ -6,9 +6,9 @@ from typing import Literal
 import pytest
 from pydantic import Field, create_model
 
-from fd_advisor.messages.message import Message, version
-from fd_advisor.messages.registry import known_messages
-from fd_advisor.values import Money, Value
+from fd_advisor.platform.message import Message, version
+from fd_advisor.platform.values import Money, Value
+from fd_advisor.runtime.message_registry import known_messages
 from scripts.fixtures.messages import incompatibilities, snapshot_of, unrecorded
 from scripts.fixtures.shelf import Shelves
 

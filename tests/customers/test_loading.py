@@ -6,14 +6,14 @@ from decimal import Decimal
 
 import pytest
 
-from fd_advisor.adapters.customer_files.parsed_import import ImportRefused
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.customers.export_files.parsed_import import ImportRefused
+from fd_advisor.customers.imports import comparison
+from fd_advisor.customers.imports.service import Export
+from fd_advisor.customers.messages import Counts
+from fd_advisor.customers.service import UnknownCustomer
 from fd_advisor.deposits.customer import Customer, Deposit
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.messages.customer_imports import Counts
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.customer_imports import comparison
-from fd_advisor.services.customer_imports.imports import Export
-from fd_advisor.services.customers import UnknownCustomer
 from tests.support.exports import ROW, as_csv, load
 from tests.support.renewing import Desk, change_deposit
 

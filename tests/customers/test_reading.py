@@ -9,12 +9,12 @@ from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils.datetime import MAC_EPOCH
 
-from fd_advisor.adapters.customer_files.parsed_import import ImportRefused
-from fd_advisor.adapters.customer_files.reader import read_export
+from fd_advisor.customers.export_files.parsed_import import ImportRefused
+from fd_advisor.customers.export_files.reader import read_export
+from fd_advisor.customers.messages import FileChoices
 from fd_advisor.demo.loader import demo_bank
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.messages.customer_imports import FileChoices
+from fd_advisor.platform.errors import InvalidInput
 from tests.support.exports import ROW, as_csv
 
 TODAY = date(2026, 12, 25)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from fd_advisor.adapters.customer_files.columns import COLUMNS
+from fd_advisor.customers.export_files.columns import COLUMNS
 from tests.support.deployment import AUDIT_KEY
 from tests.support.exports import ROW, as_csv
 
@@ -64,9 +64,9 @@ def test_a_file_is_previewed_refused_by_row_and_replayed(demo, admin, app):
     assert first.json() == again.json()
     assert deposits(app, "A-1")[0]["frozen"] is True
 
-    record = demo.services.record
-    with record.database.reading() as connection:
-        (entry,) = record.audit.entries(connection, first.json()["id"])
+    storage = demo.services.storage
+    with storage.database.reading() as connection:
+        (entry,) = storage.audit.entries(connection, first.json()["id"])
     assert first.json()["digest"] in entry.model_dump_json()
     assert "Test Customer" not in entry.model_dump_json()
 

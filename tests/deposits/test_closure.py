@@ -21,7 +21,7 @@ from fd_advisor.deposits.conventions import Conventions
 from fd_advisor.deposits.holidays import Holidays
 from fd_advisor.deposits.interest import TaxPeriod, Terms
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 
 START = date(2025, 4, 1)
 RUPEES = Terms(Decimal(100000), "INR", Decimal(8), START, Tenure(months=24))

@@ -11,8 +11,8 @@ from fd_advisor.deposits.conventions import Conventions, describe
 from fd_advisor.deposits.holidays import Holidays
 from fd_advisor.deposits.interest import Schedule, TaxPeriod, Terms, build_schedule, growth
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import Value
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import Value
 
 SUNDAYS = Holidays(weekly_off=("sunday",))
 SIX_MONTHS = Tenure(months=6)

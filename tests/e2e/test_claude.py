@@ -8,8 +8,8 @@ import anthropic
 import pytest
 
 from activities.models import ModelActivities
-from fd_advisor.adapters.store.database import sqlite_url
-from runtime.wiring import open_services
+from fd_advisor.platform.store.database import sqlite_url
+from fd_advisor.runtime.wiring import open_services
 from tests.support.claude import (
     DROPS,
     HANGS,
@@ -132,8 +132,8 @@ def test_a_model_that_obeys_the_message_changes_nothing_and_its_text_stays_in(cl
     assert job["answer"]["text"].startswith(TEMPLATE)
     assert fallbacks(app, job)[-1] == ("strong", "refused_draft", "template")
     assert "Jackpot" not in json.dumps([job, app.audit(job)])
-    with shared[1].services.record.database.reading() as connection:
-        entries = shared[1].services.record.audit.entries(connection, job["id"])
+    with shared[1].services.storage.database.reading() as connection:
+        entries = shared[1].services.storage.audit.entries(connection, job["id"])
     assert [(x.step, x.key) for x in entries if "Jackpot" in json.dumps(x.output)] == [
         ("refused_draft", f"write.{turn}") for turn in (1, 2, 3)
     ]

@@ -3,8 +3,8 @@
 import pytest
 from temporalio import activity
 
-from fd_advisor.messages import advisory as steps
-from fd_advisor.services import advisory
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory import service as advisory
 from workflows.steps import FOR_A_WHILE
 
 QUOTE = {

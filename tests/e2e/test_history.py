@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from fd_advisor.services import advisory
-from tests.console.staff import signed_in
+from fd_advisor.advisory import service as advisory
+from tests.api.console.staff import signed_in
 from tests.support.campaigns import run_campaign
 from tests.support.waiting import PATIENCE
 from tests.upgrades.watching import reached

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from temporalio.client import WorkflowExecutionStatus as Status
 
-from fd_advisor.services import advisory
+from fd_advisor.advisory import service as advisory
 from tests.support.gate import Gate
 from tests.support.waiting import eventually
 from tests.upgrades.watching import reached
@@ -51,7 +51,7 @@ def test_the_sweep_makes_up_for_lost_signals(own_bank):
     bank = own_bank().start()
     app, conversation = bank.api(), new_conversation()
     jobs = [app.ask(**quote(1000, conversation))]
-    bank.services.record.outbox.listener = None
+    bank.services.storage.outbox.listener = None
     jobs += [app.submit(**quote(1000 + n, conversation)) for n in range(1, crowd(bank))]
     assert_ran_in_order(app, jobs)
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from cli.stack.dev_server import DevServer
-from fd_advisor.messages.jobs import JobEnding, Phase
-from fd_advisor.services import advisory
+from fd_advisor.advisory import service as advisory
+from fd_advisor.cli.stack.dev_server import DevServer
+from fd_advisor.jobs.messages import JobEnding, Phase
 from tests.support.gate import Gate
 from tests.support.waiting import eventually
 

@@ -4,7 +4,7 @@ import random
 import time
 from decimal import ROUND_HALF_UP, Decimal
 
-from fd_advisor.services import advisory
+from fd_advisor.advisory import service as advisory
 from tests.support.cards import publish_card
 from tests.support.gate import Gate
 

@@ -5,10 +5,10 @@ from importlib.resources import files
 
 import pytest
 
-from fd_advisor.adapters.policy_index import embedder
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.catalog.policy_index import embedder
+from fd_advisor.catalog.publishing import PolicyUpload
 from fd_advisor.demo.loader import TIME_ZONE
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.publishing import PolicyUpload
 from tests.support.deployment import COLLEAGUE
 from tests.support.waiting import eventually
 
@@ -65,7 +65,7 @@ def test_only_the_version_in_force_is_quoted_and_a_keyword_search_says_so(own_ba
 
     monkeypatch.setattr(embedder, "Embedder", offline)
     bank = own_bank().start()
-    today, publishing = bank.services.record.clock.today(TIME_ZONE), bank.services.publishing
+    today, publishing = bank.services.storage.clock.today(TIME_ZONE), bank.services.publishing
     for share, day in (("80%", today), ("70%", today + timedelta(2))):
         content = POLICY.replace("up to 90%", f"up to {share}").encode()
         upload = PolicyUpload("deposit-policy", content, "policy.md", day)

@@ -10,9 +10,9 @@ import psutil
 import pytest
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 
-from cli.stack.dev_server import DevServer
-from runtime.settings import Settings
-from runtime.temporal import connect
+from fd_advisor.cli.stack.dev_server import DevServer
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.temporal import connect
 from tests.support.deployment import Api
 from tests.support.processes import Process
 from tests.support.waiting import PATIENCE

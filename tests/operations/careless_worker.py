@@ -5,9 +5,9 @@ python -m tests.operations.careless_worker WORDS
 
 import sys
 
-from cli.commands import worker
-from fd_advisor.errors import InvalidInput
-from fd_advisor.services import advisory
+from fd_advisor.advisory import service as advisory
+from fd_advisor.cli.commands import worker
+from fd_advisor.platform.errors import InvalidInput
 from workflows.advisory import AdvisoryWorkflow
 
 WORDS = sys.argv[1]

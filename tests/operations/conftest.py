@@ -1,7 +1,7 @@
 import pytest
 
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
 from tests.operations.helpers import point_commands_at
 from tests.support.commands import sign_in
 from tests.support.core_bank import StandInCore

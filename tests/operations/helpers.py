@@ -6,7 +6,7 @@ import httpx
 from prometheus_client.parser import text_string_to_metric_families
 from temporalio.api.workflowservice.v1 import RegisterNamespaceRequest
 
-from runtime.dispatcher import Dispatcher
+from fd_advisor.runtime.dispatcher import Dispatcher
 from tests.support.waiting import eventually
 
 GUEST = "Which pays more after 30% tax on $50,000, one year or three?"

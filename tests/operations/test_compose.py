@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.stack import conda
-from runtime.settings import load_settings
+from fd_advisor.cli.stack import conda
+from fd_advisor.runtime.settings import load_settings
 
 SECRET = 'pa$word${x} #"@:/'
 

@@ -12,12 +12,12 @@ import pytest
 from sqlalchemy import func, select, text, update
 from sqlalchemy.exc import OperationalError
 
-from fd_advisor.adapters.store.database import Database
-from fd_advisor.adapters.store.tables import catalog_head
-from fd_advisor.errors import InvalidInput
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.services.actors import OPERATOR
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.catalog.store.tables import catalog_head
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.store.database import Database
+from fd_advisor.runtime.wiring import open_services
 from tests.operations.helpers import GUEST
 from tests.support.deployment import load_demo_bank, settings_for
 
@@ -91,7 +91,7 @@ def test_a_statement_that_meets_silence_fails_and_the_next_one_works(databases):
 def test_the_locks_of_a_frozen_client_are_freed(databases, monkeypatch):
     url = databases.postgresql()
     with closing(Database(url)) as healthy:
-        monkeypatch.setattr("fd_advisor.adapters.store.postgres._IDLE_MILLISECONDS", 500)
+        monkeypatch.setattr("fd_advisor.platform.store.postgres._IDLE_MILLISECONDS", 500)
 
         def freeze(database):
             with database.writing() as holder:
@@ -118,7 +118,7 @@ def test_nothing_outlives_its_transaction_so_a_pooler_may_swap_sessions(postgres
         load_demo_bank(services)
         for _ in range(8):
             services.jobs.submit(OPERATOR, JobRequest(message="hi"), None)
-        with services.record.database.reading() as connection:  # The one that did all of that.
+        with services.storage.database.reading() as connection:  # The one that did all of that.
             assert connection.scalars(left_behind).all() == []
 
 
@@ -139,7 +139,7 @@ def test_a_read_only_database_is_an_outage_that_ends_without_a_restart(deploy, d
     bank = deploy(url).start_api()
     app = bank.api()
     alter(url, "SET default_transaction_read_only = on")
-    bank.services.record.database.close()
+    bank.services.storage.database.close()
 
     ready, sent = app.get("/readyz"), app.post("/v1/jobs", json={"message": GUEST})
     assert (ready.status_code, sent.status_code) == (503, 503)

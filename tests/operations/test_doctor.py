@@ -5,14 +5,14 @@ from datetime import timedelta
 
 import pytest
 
-from fd_advisor.adapters.policy_index.embedder import Embedder
-from fd_advisor.adapters.store.database import sqlite_url
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
-from runtime.doctor.record import check_catalog
-from runtime.doctor.temporal import check_temporal
-from runtime.schedule import campaign_schedule_id
-from runtime.target import Target
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
+from fd_advisor.catalog.policy_index.embedder import Embedder
+from fd_advisor.platform.store.database import sqlite_url
+from fd_advisor.runtime.doctor.record import check_catalog
+from fd_advisor.runtime.doctor.temporal import check_temporal
+from fd_advisor.runtime.schedule import campaign_schedule_id
+from fd_advisor.runtime.target import Target
 from tests.operations.helpers import GUEST, listed_as, new_namespace, payload_key, point_commands_at
 from tests.support.core_bank import StandInCore
 from tests.support.deployment import AUDIT_KEY, Deployment
@@ -222,13 +222,13 @@ def test_a_paused_campaign_is_a_warning(doctor, bank):
 
 
 def test_the_catalog_is_judged_by_the_day(bank):
-    library = bank.services.library
-    with bank.services.record.database.reading() as connection:
-        pins = library.pins_now(connection)
-        review_by = library.sources(connection, pins).tax_rules.review_by
+    catalog_reader = bank.services.catalog_reader
+    with bank.services.storage.database.reading() as connection:
+        pins = catalog_reader.pins_now(connection)
+        review_by = catalog_reader.sources(connection, pins).tax_rules.review_by
 
         def on(day):
-            sources = library.sources(connection, pins.model_copy(update={"today": day}))
+            sources = catalog_reader.sources(connection, pins.model_copy(update={"today": day}))
             return {each.name: each.status for each in check_catalog(sources)}
 
         days = [review_by + timedelta(days) for days in (-30, 0, 1)]

@@ -6,7 +6,7 @@ import pytest
 from google.protobuf.json_format import MessageToDict
 from temporalio.api.common.v1 import Payload, Payloads
 
-from runtime.cipher import Cipher, UnreadablePayload
+from fd_advisor.runtime.cipher import Cipher, UnreadablePayload
 from tests.operations.helpers import (
     GUEST,
     listed_as,

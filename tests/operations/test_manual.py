@@ -10,13 +10,13 @@ import pytest
 import yaml
 from pydantic import TypeAdapter
 
-from fd_advisor.messages.reconciliation import DifferenceKind
-from runtime.console import ConsoleSettings
-from runtime.doctor.configuration import variable_names
-from runtime.production import missing_settings
-from runtime.settings import load_settings
-from runtime.telemetry import serving_metrics
-from runtime.wiring import open_services
+from fd_advisor.backoffice.reconciliation_messages import DifferenceKind
+from fd_advisor.runtime.console import ConsoleSettings
+from fd_advisor.runtime.doctor.configuration import variable_names
+from fd_advisor.runtime.production import missing_settings
+from fd_advisor.runtime.settings import load_settings
+from fd_advisor.runtime.telemetry import serving_metrics
+from fd_advisor.runtime.wiring import open_services
 from tests.operations.helpers import payload_key
 from tests.support.deployment import AUDIT_KEY, settings_for
 
@@ -79,7 +79,7 @@ def served(databases):
     """The name of every metric that a process serves."""
     url = databases.sqlite()
     settings = settings_for(url, metrics_port=0)
-    with open_services(settings) as services, serving_metrics(services.record, settings) as at:
+    with open_services(settings) as services, serving_metrics(services.storage, settings) as at:
         return set(re.findall(r"# TYPE (fd_advisor_\w+)", httpx.get(at, trust_env=False).text))
 
 

@@ -5,10 +5,10 @@ from datetime import date
 
 from sqlalchemy import select
 
-from fd_advisor.adapters.store.tables import metadata
+from fd_advisor.access.actors import OPERATOR
 from fd_advisor.demo.loader import demo_customers
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.store.tables import metadata
 from tests.operations.helpers import raw_history
 from tests.support.chat_providers import TelegramStandIn
 
@@ -47,7 +47,7 @@ def test_no_number_is_stored_or_sent_back(deploy):
     assert [job["phase"] for job in jobs] == ["finished"] * 3
     assert jobs[1]["message"] == jobs[2]["message"] == f"{MASKED} Rs 5 lakh for 2 years?"
     assert jobs[1]["answer"]["options"][0]["principal"] == "500000.00"
-    with bank.services.record.database.reading() as connection:
+    with bank.services.storage.database.reading() as connection:
         rows = [connection.execute(select(table)).all() for table in metadata.sorted_tables]
     record = str([tuple(row) for table in rows for row in table])
     histories = str([raw_history(bank, f"advisory-{job['id']}") for job in jobs])

@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from runtime.settings import BadSettings
-from runtime.telemetry import serving_metrics
+from fd_advisor.runtime.settings import BadSettings
+from fd_advisor.runtime.telemetry import serving_metrics
 from tests.operations.helpers import GUEST, dispatching, scrape
 from tests.support.claude import StandInClaude, wording
 from tests.support.renewing import Desk, Time
@@ -15,7 +15,7 @@ from tests.support.waiting import eventually
 
 def served(bank):
     settings = bank.settings.model_copy(update={"metrics_port": 0})
-    return bank.enter_context(serving_metrics(bank.services.record, settings))
+    return bank.enter_context(serving_metrics(bank.services.storage, settings))
 
 
 def ours(url):
@@ -99,4 +99,4 @@ def test_a_port_in_use_is_named(deploy):
     bank = deploy(demo=False)
     taken = bank.settings.model_copy(update={"metrics_port": urlsplit(served(bank)).port})
     with pytest.raises(BadSettings, match="Change FD_ADVISOR_METRICS_PORT"):
-        bank.enter_context(serving_metrics(bank.services.record, taken))
+        bank.enter_context(serving_metrics(bank.services.storage, taken))

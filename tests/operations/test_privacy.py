@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from fd_advisor.adapters.store.database import sqlite_url
+from fd_advisor.platform.store.database import sqlite_url
 from tests.operations.helpers import listed_as, log_of, payload_key, raw_history, stopped
 from tests.support.deployment import Deployment
 from tests.support.renewing import Desk

@@ -11,20 +11,20 @@ from pydantic import BaseModel
 from sqlalchemy import text
 from sqlalchemy.exc import OperationalError
 
-from cli.api_client import ApiClient, ServerRefused, ServerUnreachable
-from fd_advisor.adapters.channels.http import Provider
-from fd_advisor.adapters.channels.port import NotSent
-from fd_advisor.adapters.claude.client import Claude, ModelFailed
-from fd_advisor.adapters.claude.prompts import Prompt
-from fd_advisor.adapters.core.http import HttpCore
-from fd_advisor.adapters.core.port import NoAnswer
-from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
-from fd_advisor.adapters.oidc_login import CodeFlow
-from fd_advisor.adapters.policy_index.store import ClauseStore, ServerUnavailable
-from fd_advisor.adapters.store.database import Database
-from runtime.doctor import neighbours
-from runtime.settings import Settings
-from runtime.target import Target
+from fd_advisor.access.oidc import Issuer, IssuerUnavailable
+from fd_advisor.access.oidc_login import CodeFlow
+from fd_advisor.advisory.claude.client import Claude, ModelFailed
+from fd_advisor.advisory.claude.prompts import Prompt
+from fd_advisor.catalog.policy_index.store import ClauseStore, ServerUnavailable
+from fd_advisor.chats.channels.http import Provider
+from fd_advisor.chats.channels.port import NotSent
+from fd_advisor.cli.api_client import ApiClient, ServerRefused, ServerUnreachable
+from fd_advisor.instructions.core.http import HttpCore
+from fd_advisor.instructions.core.port import NoAnswer
+from fd_advisor.platform.store.database import Database
+from fd_advisor.runtime.doctor import neighbours
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.target import Target
 from tests.support.certificates import as_pem, certificate
 from tests.support.issuer import StandInIssuer
 from tests.support.postgres import Postgres

@@ -10,11 +10,11 @@ from cryptography.hazmat.primitives.asymmetric import padding
 from joserfc.jwk import RSAKey
 from structlog.testing import capture_logs
 
-from fd_advisor.adapters.oidc import Issuer, IssuerUnavailable
-from fd_advisor.errors import Unauthenticated
-from runtime.doctor.neighbours import check_issuer
-from runtime.settings import Settings
-from tests.console.staff import Staff
+from fd_advisor.access.oidc import Issuer, IssuerUnavailable
+from fd_advisor.platform.errors import Unauthenticated
+from fd_advisor.runtime.doctor.neighbours import check_issuer
+from fd_advisor.runtime.settings import Settings
+from tests.api.console.staff import Staff
 from tests.support.issuer import StandInIssuer
 
 RIGHT, WRONG = "the-right-secret", "a-wrong-secret"

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from fd_advisor.messages.events import DeliveryRef
-from fd_advisor.messages.jobs import JobRef
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.clock import Clock
-from runtime.starter import Starter
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.jobs.messages import JobRef
+from fd_advisor.platform.clock import Clock
+from fd_advisor.runtime.starter import Starter
+from fd_advisor.webhooks.messages import DeliveryRef
 from tests.operations.helpers import (
     GUEST,
     dispatching,
@@ -48,7 +48,7 @@ def announce_a_job(bank, receiver):
 
 
 def lose_the_errands(bank):
-    bank.services.errands.done(list(bank.services.errands.pending(0)))
+    bank.services.workflow_calls.done(list(bank.services.workflow_calls.pending(0)))
 
 
 def start_advisory(bank, job, **options):
@@ -99,8 +99,8 @@ def test_work_that_temporal_never_heard_of_is_started(deploy, operator, receiver
         with dispatching(bank):
             on_call.finds(set())
 
-    with bank.services.record.database.reading() as connection:
-        entries = bank.services.record.audit.entries(connection, repair.out.split()[-1].strip("."))
+    with bank.services.storage.database.reading() as connection:
+        entries = bank.services.storage.audit.entries(connection, repair.out.split()[-1].strip("."))
     assert {(each.output["kind"], each.output["subject_id"]) for each in entries} == expected
     assert {each.actor for each in entries} == {"test admin"}
     assert cli("audit", "verify").code == 0
@@ -198,7 +198,7 @@ def test_work_that_is_under_way_is_no_difference(deploy, operator, monkeypatch):
     async def the_dispatcher_gets_there(_seconds):
         await Starter(bank.client, bank.settings).wake_conversation(job["conversation_id"])
 
-    monkeypatch.setattr("runtime.reconcile.reconciler.sleep", the_dispatcher_gets_there)
+    monkeypatch.setattr("fd_advisor.runtime.reconcile.reconciler.sleep", the_dispatcher_gets_there)
     assert on_call.differences() == set()
 
 

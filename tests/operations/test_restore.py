@@ -5,7 +5,7 @@ import subprocess
 import psycopg
 import pytest
 
-from cli.stack.dev_server import DevServer
+from fd_advisor.cli.stack.dev_server import DevServer
 from tests.operations.helpers import GUEST, dispatching, listed_as, payload_key, shown_as
 from tests.support.renewing import Desk
 

@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR
-from runtime.production import refuse_demo_keys
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
+from fd_advisor.runtime.production import refuse_demo_keys
 from tests.operations.helpers import GUEST, log_of, point_commands_at
 from tests.support.claude import StandInClaude
 from tests.support.renewing import Desk
@@ -34,7 +34,7 @@ def test_every_missing_setting_is_named_at_once(cli, command):
 def test_a_feature_without_its_secret_is_refused(cli, deploy, monkeypatch, settings, named):
     added = {f"FD_ADVISOR_{name}": value for name, value in settings.items()}
     point_commands_at(monkeypatch, deploy(demo=False), **added)
-    monkeypatch.setattr("cli.commands.worker.configure_logs", lambda _: None)
+    monkeypatch.setattr("fd_advisor.cli.commands.worker.configure_logs", lambda _: None)
     ran = cli("worker")
     assert (ran.code, named in ran.err) == (1, True)
 

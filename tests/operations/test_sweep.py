@@ -7,14 +7,14 @@ import pytest
 from temporalio.client import WorkflowHandle
 from temporalio.service import RPCError
 
-from cli.stack.dev_server import DevServer
-from fd_advisor.messages.access import Role
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.services.actors import Actor
-from fd_advisor.services.clock import Clock
-from runtime.schedule import campaign_schedule_id
-from runtime.starter import Starter
-from runtime.sweep import MOST_FOUND_BUSY, Sweep
+from fd_advisor.access.actors import Actor
+from fd_advisor.access.messages import Role
+from fd_advisor.cli.stack.dev_server import DevServer
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.clock import Clock
+from fd_advisor.runtime.schedule import campaign_schedule_id
+from fd_advisor.runtime.starter import Starter
+from fd_advisor.runtime.sweep import MOST_FOUND_BUSY, Sweep
 from tests.operations.helpers import GUEST, dispatching
 from tests.support.renewing import Desk
 from tests.support.waiting import eventually
@@ -31,7 +31,7 @@ def calls_in_a_sweep(monkeypatch):
     def sweep(bank, duty):
         services, starter = bank.services, Starter(bank.client, bank.settings)
         calls.clear()
-        one = Sweep(starter, services.job_queue, services.errands, timedelta(seconds=5))
+        one = Sweep(starter, services.job_queue, services.workflow_calls, timedelta(seconds=5))
         bank.background.run(duty(one))
         return dict(calls)
 
@@ -61,7 +61,7 @@ def test_an_overdue_renewal_is_woken_only_if_nothing_is_pending(deploy, calls_in
         with bank.worker():
             advice = desk.advice("C-1003")
         renewal = desk.accept(advice).raise_for_status().json()
-        eventually(lambda: not bank.services.errands.pending(0))
+        eventually(lambda: not bank.services.workflow_calls.pending(0))
 
     ahead[0] += timedelta(minutes=5)
     assert calls_in_a_sweep(bank, Sweep.renewals_and_replies) == {"describe": 1}
@@ -73,7 +73,7 @@ def test_an_overdue_renewal_is_woken_only_if_nothing_is_pending(deploy, calls_in
 def test_a_replaced_temporal_gets_its_search_attributes_and_its_schedule(
     deploy, background, temporal_cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("cli.stack.dev_server.SEARCH_ATTRIBUTES", ())
+    monkeypatch.setattr("fd_advisor.cli.stack.dev_server.SEARCH_ATTRIBUTES", ())
     server = DevServer(temporal_cli, tmp_path)
     background.run(server.ready())
     bank = deploy(on=server)

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import pytest
 
-from runtime.settings import BadSettings, Settings
-from runtime.temporal import connect, register_search_attributes
+from fd_advisor.runtime.settings import BadSettings, Settings
+from fd_advisor.runtime.temporal import connect, register_search_attributes
 from tests.support.certificates import as_pem, certificate
 
 API_KEY = "a-temporal-api-key"

@@ -6,9 +6,9 @@ from urllib.parse import parse_qsl
 import pytest
 from structlog.testing import capture_logs
 
-from fd_advisor.adapters.oidc import Issuer
-from fd_advisor.adapters.oidc_login import Attempt, CodeFlow
-from fd_advisor.errors import AdvisorError
+from fd_advisor.access.oidc import Issuer
+from fd_advisor.access.oidc_login import Attempt, CodeFlow
+from fd_advisor.platform.errors import AdvisorError
 from tests.support.issuer import StandInIssuer
 from tests.support.stand_in import DROP
 

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 
 from fd_advisor.advice.advise import advise
 from fd_advisor.advice.question import Question
-from fd_advisor.advice.sources.bank import Bank
-from fd_advisor.advice.sources.catalog import Catalog, Published, Sources
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.catalog.model import Catalog, Published, Sources
 from fd_advisor.demo.loader import demo_bank, demo_customers
 from fd_advisor.deposits.rate_card import RateCard, Slab
 from fd_advisor.tax.rules import installed_rules

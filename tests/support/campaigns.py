@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from sqlalchemy import select
 
-from fd_advisor.adapters.store import tables
+from fd_advisor.access.actors import OPERATOR
 from fd_advisor.demo.loader import TIME_ZONE
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.jobs.store import tables as jobs_tables
 
 DEMO_DEPOSITS = ("FD-2001", "FD-2002", "FD-2003")
 
@@ -17,7 +17,7 @@ DEMO_DEPOSITS = ("FD-2001", "FD-2002", "FD-2003")
 def add_deposit(services, deposit_id, *, in_days=3, holder=None, **fields):
     """USD 10,000 at maturity, for a customer of its own, unless the fields say otherwise."""
     customer = Customer(**{"id": f"C-{deposit_id}", "name": "Test", **(holder or {})})
-    matures_on = services.record.clock.today(TIME_ZONE) + timedelta(in_days)
+    matures_on = services.storage.clock.today(TIME_ZONE) + timedelta(in_days)
     usual = {
         "id": deposit_id,
         "customer_id": customer.id,
@@ -54,6 +54,6 @@ def run_campaign(services, days=None):
 
 def offered(services):
     """A deposit id for each stored job, so that a second offer would show."""
-    with services.record.database.reading() as connection:
-        requests = connection.scalars(select(tables.jobs.c.request))
+    with services.storage.database.reading() as connection:
+        requests = connection.scalars(select(jobs_tables.jobs.c.request))
         return sorted(each.question.deposit_id for each in requests)

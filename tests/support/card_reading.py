@@ -2,8 +2,8 @@
 
 from textwrap import dedent
 
-from fd_advisor.adapters.cards.reader import read_card
-from fd_advisor.adapters.cards.reading import CardChoices
+from fd_advisor.catalog.card_files.reader import read_card
+from fd_advisor.catalog.card_files.reading import CardChoices
 
 
 def read(text, **choices):

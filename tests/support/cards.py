@@ -1,6 +1,6 @@
-from fd_advisor.adapters.cards.reading import CardChoices
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.publishing import CardUpload
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.catalog.card_files.reading import CardChoices
+from fd_advisor.catalog.publishing import CardUpload
 from tests.support.deployment import COLLEAGUE
 
 

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-from fd_advisor.messages.access import Role
-from fd_advisor.messages.chats import ChatRef
-from fd_advisor.messages.jobs import JobError, JobFailure
-from fd_advisor.services.actors import OPERATOR, Actor
-from fd_advisor.services.clock import Clock
+from fd_advisor.access.actors import OPERATOR, Actor
+from fd_advisor.access.messages import Role
+from fd_advisor.chats.messages import ChatRef
+from fd_advisor.jobs.messages import JobError, JobFailure
+from fd_advisor.platform.clock import Clock
 
 APP = Actor.of("the app", Role.APP)
 

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from datetime import date
 
-from fd_advisor.advice.reading.reader import read_message
+from fd_advisor.understanding.reader import read_message
 from tests.support.stand_in import DROP, StandIn
 from tests.support.waiting import PATIENCE
 

@@ -1,4 +1,4 @@
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
 from tests.support.deployment import AUDIT_KEY
 
 

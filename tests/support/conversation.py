@@ -5,9 +5,9 @@ from fd_advisor.advice.chosen_option import with_options_of
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.planning.follow_up import after_answer, after_question_back
 from fd_advisor.advice.question import Clarification
-from fd_advisor.advice.reading.model_reading import Enquiry, traced_reading
-from fd_advisor.advice.reading.proposal import Proposal
-from fd_advisor.advice.reading.reader import read_message
+from fd_advisor.understanding.model_reading import Enquiry, traced_reading
+from fd_advisor.understanding.proposal import Proposal
+from fd_advisor.understanding.reader import read_message
 from tests.support.advice import TODAY, demo_holdings, demo_sources
 
 

@@ -4,8 +4,8 @@ import shutil
 from contextlib import closing
 from functools import cached_property
 
-from fd_advisor.adapters.store.database import Database, sqlite_url
-from fd_advisor.adapters.store.schema import migrate
+from fd_advisor.platform.store.database import Database, sqlite_url
+from fd_advisor.platform.store.schema import migrate
 
 
 def _migrated(url):

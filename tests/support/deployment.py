@@ -10,14 +10,14 @@ from pydantic import SecretStr
 
 from api.app import create_app
 from api.server import listen, serving
+from fd_advisor.access.actors import OPERATOR, Actor
+from fd_advisor.access.messages import Role
 from fd_advisor.demo.loader import TIME_ZONE, demo_bank, demo_customers
-from fd_advisor.messages.access import Role
-from fd_advisor.services.actors import OPERATOR, Actor
-from runtime.dispatcher import Dispatcher
-from runtime.settings import Settings
-from runtime.starter import Starter
-from runtime.temporal import connect
-from runtime.wiring import open_services
+from fd_advisor.runtime.dispatcher import Dispatcher
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.starter import Starter
+from fd_advisor.runtime.temporal import connect
+from fd_advisor.runtime.wiring import open_services
 from tests.support.processes import Process, clean_environment
 from tests.support.waiting import PATIENCE, eventually
 from worker import activities_of, running_worker
@@ -42,7 +42,7 @@ _demo_bank = cache(demo_bank)
 
 
 def load_demo_bank(services):
-    today = services.record.clock.today(TIME_ZONE)
+    today = services.storage.clock.today(TIME_ZONE)
     change = services.publishing.apply_bank(OPERATOR, _demo_bank(today))
     services.publishing.confirm(COLLEAGUE, change.id)
     services.customers.add_new(OPERATOR, demo_customers(today))
@@ -171,7 +171,7 @@ class Deployment(ExitStack):
         }
         return clean_environment(TEMPORAL_ADDRESS=self.temporal.address, **plain | added)
 
-    def process(self, *arguments, module="cli", **environment):
+    def process(self, *arguments, module="fd_advisor.cli", **environment):
         started = Process(*arguments, module=module, env=self.environment(**environment))
         return self.enter_context(started)
 

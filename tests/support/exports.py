@@ -3,9 +3,9 @@
 import csv
 import io
 
-from fd_advisor.messages.customer_imports import FileChoices
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.customer_imports.imports import Export
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.customers.imports.service import Export
+from fd_advisor.customers.messages import FileChoices
 
 ROW = {
     "customer_id": "T-1",

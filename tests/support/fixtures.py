@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from cli.stack.dev_server import DevServer
-from cli.stack.temporal_cli import find_temporal_cli
-from runtime.settings import load_settings
-from runtime.wiring import open_services
+from fd_advisor.cli.stack.dev_server import DevServer
+from fd_advisor.cli.stack.temporal_cli import find_temporal_cli
+from fd_advisor.runtime.settings import load_settings
+from fd_advisor.runtime.wiring import open_services
 from tests.support.background import Background
 from tests.support.databases import Databases
 from tests.support.deployment import Deployment, load_demo_bank, settings_for

@@ -6,8 +6,8 @@ python -m tests.support.hanging_worker SERVICE METHOD
 import sys
 import threading
 
-from cli.commands import worker
-from cli.output import print_json
+from fd_advisor.cli.commands import worker
+from fd_advisor.cli.output import print_json
 
 open_services, first = worker.open_services, threading.Lock()
 

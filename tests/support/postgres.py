@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 import psycopg
 
-from cli.stack import conda
-from runtime.settings import load_settings
+from fd_advisor.cli.stack import conda
+from fd_advisor.runtime.settings import load_settings
 from tests.support.waiting import eventually
 
 # PostgreSQL refuses to run as root.

@@ -17,7 +17,7 @@ def clean_environment(**added):
 
 
 class Process:
-    def __init__(self, *arguments, module="cli", env=None, log=None):
+    def __init__(self, *arguments, module="fd_advisor.cli", env=None, log=None):
         """Standard error is added to the file `log`, or else printed at the end."""
         self._log = log
         self._errors = log.open("a+") if log else tempfile.TemporaryFile("w+")  # noqa: SIM115

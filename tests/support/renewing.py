@@ -4,11 +4,11 @@ import json
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from fd_advisor.adapters.store import customers
-from fd_advisor.advice.sources.bank import Bank
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.customers.store import customers
 from fd_advisor.demo.loader import TIME_ZONE, demo_bank
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.clock import Clock
+from fd_advisor.platform.clock import Clock
 from tests.support.deployment import COLLEAGUE
 from tests.support.waiting import eventually
 
@@ -29,7 +29,7 @@ class Time:
 
 def change_bank(services, edit):
     """`edit` changes the bank file, given as a JSON document, in place."""
-    bundle = demo_bank(services.record.clock.today(TIME_ZONE))
+    bundle = demo_bank(services.storage.clock.today(TIME_ZONE))
     document = bundle.bank.model_dump(mode="json")
     edit(document)
     bundle = replace(
@@ -43,7 +43,7 @@ def change_rules(services, **rules):
 
 
 def change_deposit(services, deposit_id, **fields):
-    with services.record.database.writing() as connection:
+    with services.storage.database.writing() as connection:
         deposit = customers.deposit(connection, deposit_id)
         customers.replace_deposit(connection, deposit.model_copy(update=fields))
 

@@ -1,7 +1,7 @@
 """A job's steps, taken without a workflow."""
 
-from fd_advisor.messages import advisory as steps
-from fd_advisor.messages.jobs import JobRef
+from fd_advisor.advisory import messages as steps
+from fd_advisor.jobs.messages import JobRef
 
 
 def looked_up(services, job_id):

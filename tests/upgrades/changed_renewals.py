@@ -3,14 +3,14 @@
 from temporalio import workflow
 
 from activities.renewal import RenewalActivities
-from fd_advisor.messages.renewals import RenewalRef
-from fd_advisor.renewals.renewal import State
+from fd_advisor.instructions.messages import RenewalRef
+from fd_advisor.instructions.renewal import State
 from workflows.renewal import RenewalWorkflow
-from workflows.steps import queued_step
+from workflows.steps import regular_activity
 
 
 async def _look_again(ref):
-    await queued_step(RenewalActivities.read_renewal, ref, "Look again")
+    await regular_activity(RenewalActivities.read_renewal, ref, "Look again")
 
 
 @workflow.defn(name="Renewal", sandboxed=False)

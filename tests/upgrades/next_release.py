@@ -8,9 +8,9 @@ import sys
 import time
 from pathlib import Path
 
-import cli.commands.migrate  # noqa: F401  Slow to import, so it is done before the start.
-from cli.main import main
-from fd_advisor.adapters.store import schema
+import fd_advisor.cli.commands.migrate  # noqa: F401  Slow to import, so it is done before the start.
+from fd_advisor.cli.main import main
+from fd_advisor.platform.store import schema
 from tests.support.waiting import PATIENCE
 
 if __name__ == "__main__":

@@ -6,10 +6,10 @@ from typing import ClassVar
 from sqlalchemy import Column, Integer, MetaData, Table, select
 from temporalio import activity, workflow
 
-from fd_advisor.adapters.store.columns import StoredMessage
-from fd_advisor.messages.message import Message, version
-from fd_advisor.values import Money
-from workflows.steps import queued_step, quick_step
+from fd_advisor.platform.message import Message, version
+from fd_advisor.platform.store.columns import StoredMessage
+from fd_advisor.platform.values import Money
+from workflows.steps import local_activity, regular_activity
 
 
 def _add_channel(old):
@@ -103,8 +103,8 @@ class _Courier:
     _signalled = None
 
     async def _carry(self, order, steps):
-        echoed = await queued_step(steps.echo, order, "Echo")
-        loaded = await quick_step(steps.load, order, "Load")
+        echoed = await regular_activity(steps.echo, order, "Echo")
+        loaded = await local_activity(steps.load, order, "Load")
         await workflow.wait_condition(lambda: self._signalled is not None)
         return [order, echoed, loaded, self._signalled]
 

@@ -6,9 +6,9 @@ from unittest.mock import patch
 import pytest
 
 import worker
-from fd_advisor.adapters.store.database import sqlite_url
-from fd_advisor.messages.renewals import RenewalRef
-from fd_advisor.services.ids import new_id
+from fd_advisor.instructions.messages import RenewalRef
+from fd_advisor.platform.ids import new_id
+from fd_advisor.platform.store.database import sqlite_url
 from scripts.fixtures.histories import marks_of
 from tests.support.deployment import Deployment
 from tests.support.renewing import Desk

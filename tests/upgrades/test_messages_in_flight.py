@@ -12,10 +12,10 @@ from temporalio.common import RetryPolicy
 from temporalio.worker import Worker
 
 from activities.contracts import ContractInterceptor
-from fd_advisor.adapters.store.database import Database, sqlite_url
-from fd_advisor.messages.jobs import JobRequest
-from runtime.cipher import Cipher
-from runtime.codec import data_converter
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.store.database import Database, sqlite_url
+from fd_advisor.runtime.cipher import Cipher
+from fd_advisor.runtime.codec import data_converter
 from tests.support.waiting import eventually
 from tests.upgrades.releases import (
     NEW,
@@ -189,7 +189,7 @@ def test_jobs_from_a_newer_release_fail_nowhere_and_hold_up_no_other(deploy):
     held = [app.submit(asked), app.submit(asked)]
 
     def relabel(old, new):
-        with bank.services.record.database.writing() as connection:
+        with bank.services.storage.database.writing() as connection:
             change = text("UPDATE jobs SET request = replace(request, :old, :new)")
             connection.execute(change, {"old": old, "new": new})
 

@@ -8,8 +8,8 @@ import pytest
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
-from fd_advisor.adapters.store import schema
-from fd_advisor.adapters.store.database import Database, sqlite_url
+from fd_advisor.platform.store import schema
+from fd_advisor.platform.store.database import Database, sqlite_url
 from tests.support.deployment import AUDIT_KEY
 from tests.support.processes import Process
 

@@ -10,11 +10,11 @@ from temporalio import activity, workflow
 from temporalio.common import RawValue
 from temporalio.worker import Worker
 
+from fd_advisor.access.actors import OPERATOR
 from fd_advisor.advice.pricing.eligibility import Eligibility
-from fd_advisor.messages import advisory as steps
-from fd_advisor.messages.jobs import JobRef
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.journal import keep
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory.step_log import record_step
+from fd_advisor.jobs.messages import JobRef
 from scripts.fixtures.histories import marks_of
 from tests.compatibility.test_histories import registered, replayed
 from tests.upgrades.advice_steps import looked_up
@@ -79,7 +79,7 @@ def test_it_gets_the_same_answer_and_each_step_is_audited_once(deploy, has_histo
     job = app.submit(ASK)
     step = steps.Step(**looked_up(bank.services, job["id"]))
     eligibility = steps.EligibilityChecked(eligibility=Eligibility())
-    keep(bank.services.record, step, "check_eligibility", eligibility, None)
+    record_step(bank.services.storage, step, "check_eligibility", eligibility, None)
     handle = bank.workflow(f"advisory-{job['id']}")
     if has_history:
         leave_open(bank, job, handle)

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from fd_advisor.messages import advisory as steps
-from fd_advisor.messages import models
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.services.actors import OPERATOR
-from runtime.wiring import open_services
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory import model_messages as models
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.runtime.wiring import open_services
 from tests.support.deployment import load_demo_bank, settings_for
 from tests.upgrades.advice_steps import priced
 
@@ -37,8 +37,8 @@ def new_job(services):
 
 
 def audited_before(services, at, step, key, **document):
-    with services.record.database.writing() as connection:
-        services.record.audit.append(connection, at["job_id"], step, Raw(**document), key=key)
+    with services.storage.database.writing() as connection:
+        services.storage.audit.append(connection, at["job_id"], step, Raw(**document), key=key)
 
 
 @pytest.mark.parametrize("caught_after", ["write_with_model", "check_draft"])

@@ -7,12 +7,12 @@ import pytest
 from pydantic import ValidationError
 from sqlalchemy import insert, select
 
-from fd_advisor.errors import NewerMessage
-from fd_advisor.messages.advisory import Step
-from fd_advisor.messages.jobs import JobRef, JobRequest
-from fd_advisor.messages.message import Message, version
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.journal import keep
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.advisory.messages import Step
+from fd_advisor.advisory.step_log import record_step
+from fd_advisor.jobs.messages import JobRef, JobRequest
+from fd_advisor.platform.errors import NewerMessage
+from fd_advisor.platform.message import Message, version
 from tests.upgrades.releases import NEW, OLD, UPGRADED, V1, V2, V3, V4, orders_of
 
 
@@ -80,7 +80,7 @@ def test_a_message_inside_another_goes_by_its_own_steps():
 
 def test_a_column_is_upgraded_as_it_is_read(empty_services):
     old, new = orders_of(V1), orders_of(V4)
-    with empty_services.record.database.writing() as connection:
+    with empty_services.storage.database.writing() as connection:
         old.create(connection)
         connection.execute(insert(old), {"id": 1, "body": OLD})
         connection.execute(insert(new), {"id": 2, "body": NEW})
@@ -92,11 +92,11 @@ def test_a_column_is_upgraded_as_it_is_read(empty_services):
 def test_a_repeated_step_gets_its_audited_output_upgraded_and_the_audit_stays_whole(services):
     job = services.jobs.submit(OPERATOR, JobRequest(message="hi"))
     step = Step(job_id=job.id, pins=services.advisory.pin_versions(JobRef(job_id=job.id)).pins)
-    keep(services.record, step, "by_the_old", OLD, None)
-    keep(services.record, step, "by_the_new", NEW, None)
+    record_step(services.storage, step, "by_the_old", OLD, None)
+    record_step(services.storage, step, "by_the_new", NEW, None)
 
-    assert keep(services.record, step, "by_the_old", NEW, None) == UPGRADED
+    assert record_step(services.storage, step, "by_the_old", NEW, None) == UPGRADED
     with pytest.raises(NewerMessage):
-        keep(services.record, step, "by_the_new", OLD, None)
+        record_step(services.storage, step, "by_the_new", OLD, None)
     assert services.jobs.audit(OPERATOR, job.id)[-2].output == OLD.model_dump()
     assert services.case_files.verify(OPERATOR, job.id).findings == ()

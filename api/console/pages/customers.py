@@ -2,54 +2,56 @@
 
 from fastapi import APIRouter, Response
 
+from api.console.page_context import REFUSALS, CurrentPage, PageContext, needs
 from api.console.question_form import job_request
 from api.console.rendering import redirect
-from api.console.visit import REFUSALS, Visit, Visitor, needs
 from api.context import PathId
-from fd_advisor.errors import AdvisorError
-from fd_advisor.services.actors import Permission
+from fd_advisor.access.actors import Permission
+from fd_advisor.platform.errors import AdvisorError
 
 router = APIRouter(dependencies=needs(Permission.ASK))
 
 
 @router.get("/customers")
-def find_customers(visit: Visitor) -> Response:
-    found = visit.console.advice.find_customers(visit.actor, visit.typed.search("q"))
-    return visit.page("customers.html", found=found)
+def find_customers(context: CurrentPage) -> Response:
+    found = context.console.advice.find_customers(context.actor, context.typed.search("q"))
+    return context.page("customers.html", found=found)
 
 
 @router.get("/customers/{customer_id}")
-def show_customer(customer_id: PathId, visit: Visitor) -> Response:
-    return _customer_page(visit, customer_id)
+def show_customer(customer_id: PathId, context: CurrentPage) -> Response:
+    return _customer_page(context, customer_id)
 
 
 @router.post("/customers/{customer_id}")
-def ask_for_customer(customer_id: PathId, visit: Visitor) -> Response:
+def ask_for_customer(customer_id: PathId, context: CurrentPage) -> Response:
     try:
-        return ask(visit, customer_id)
+        return ask(context, customer_id)
     except REFUSALS as refusal:
-        return _customer_page(visit, customer_id, refusal)
+        return _customer_page(context, customer_id, refusal)
 
 
 @router.get("/guest")
-def show_guest(visit: Visitor) -> Response:
-    return visit.page("guest.html")
+def show_guest(context: CurrentPage) -> Response:
+    return context.page("guest.html")
 
 
 @router.post("/guest")
-def ask_for_guest(visit: Visitor) -> Response:
+def ask_for_guest(context: CurrentPage) -> Response:
     try:
-        return ask(visit, None)
+        return ask(context, None)
     except REFUSALS as refusal:
-        return visit.page("guest.html", refusal)
+        return context.page("guest.html", refusal)
 
 
-def ask(visit: Visit, customer_id: str | None) -> Response:
-    request = job_request(visit.typed, customer_id)
-    job = visit.services.jobs.submit(visit.actor, request, visit.typed.idempotency_key)
+def ask(context: PageContext, customer_id: str | None) -> Response:
+    request = job_request(context.typed, customer_id)
+    job = context.services.jobs.submit(context.actor, request, context.typed.idempotency_key)
     return redirect(f"/advice/{job.id}")
 
 
-def _customer_page(visit: Visit, customer_id: str, refusal: AdvisorError | None = None) -> Response:
-    file = visit.console.advice.customer(visit.actor, customer_id)
-    return visit.page("customer.html", refusal, file=file)
+def _customer_page(
+    context: PageContext, customer_id: str, refusal: AdvisorError | None = None
+) -> Response:
+    file = context.console.advice.customer(context.actor, customer_id)
+    return context.page("customer.html", refusal, file=file)

@@ -12,12 +12,12 @@ from fastapi.concurrency import run_in_threadpool
 from api.console import cookies
 from api.console.fields import Fields
 from api.console.navigation import sections_for
+from api.console.page_context import CurrentPage
 from api.console.rendering import redirect, render
-from api.console.visit import Visitor
 from api.problems import status_of
-from fd_advisor.adapters.oidc_login import Attempt, error_code
-from fd_advisor.errors import AdvisorError, NotFound, Unauthenticated, Unavailable
-from fd_advisor.services.sessions import SingleSignOn
+from fd_advisor.access.oidc_login import Attempt, error_code
+from fd_advisor.access.sessions import SingleSignOn
+from fd_advisor.platform.errors import AdvisorError, NotFound, Unauthenticated, Unavailable
 
 router = APIRouter()
 log = structlog.get_logger()
@@ -27,8 +27,8 @@ _CALLBACK = "/sign-in/callback"
 
 
 @router.get("/")
-def home(visit: Visitor) -> Response:
-    return redirect(sections_for(visit.actor)[0].path)
+def home(context: CurrentPage) -> Response:
+    return redirect(sections_for(context.actor)[0].path)
 
 
 @router.get("/sign-in")
@@ -93,8 +93,8 @@ def return_from_provider(
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, visit: Visitor) -> Response:
-    visit.console.sessions.close(cookies.SESSION.read(request))
+def sign_out(request: Request, context: CurrentPage) -> Response:
+    context.console.sessions.close(cookies.SESSION.read(request))
     response = redirect("/sign-in")
     cookies.SESSION.write(request, response, "")
     return response

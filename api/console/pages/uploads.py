@@ -5,15 +5,15 @@ from datetime import date
 from fastapi import APIRouter, Response
 
 from api.console.fields import Fields, build, fault, whole_number
+from api.console.page_context import REFUSALS, CurrentPage, PageContext, needs
 from api.console.pages.catalog import catalog_page
 from api.console.rendering import redirect
-from api.console.visit import REFUSALS, Visit, Visitor, needs
 from api.context import PathId
-from fd_advisor.adapters.cards.reading import CardChoices
-from fd_advisor.adapters.tables.limits import LARGEST_FILE
-from fd_advisor.errors import AdvisorError, InvalidInput
-from fd_advisor.services.actors import Permission
-from fd_advisor.services.desks.uploads import Destination
+from fd_advisor.access.actors import Permission
+from fd_advisor.backoffice.uploads import Destination
+from fd_advisor.catalog.card_files.reading import CardChoices
+from fd_advisor.platform.errors import AdvisorError, InvalidInput
+from fd_advisor.platform.table_files.limits import LARGEST_FILE
 
 router = APIRouter(prefix="/uploads", dependencies=needs(Permission.CHANGE_CATALOG))
 
@@ -21,44 +21,46 @@ _ROOM_FOR_THE_FORM = 10_000
 
 
 @router.post("", max_body_size=LARGEST_FILE + _ROOM_FOR_THE_FORM)
-def upload(visit: Visitor) -> Response:
-    typed = visit.typed
+def upload(context: CurrentPage) -> Response:
+    typed = context.typed
     try:
         kind, _, name = typed.text("destination").partition(":")
         if not name:
             raise InvalidInput("Choose what the file replaces.", field="destination")
         destination = build(Destination, kind=kind, name=name)
-        upload_id = visit.console.uploads.keep(
-            visit.actor, destination, *typed.file("file"), typed.idempotency_key
+        upload_id = context.console.uploads.keep(
+            context.actor, destination, *typed.file("file"), typed.idempotency_key
         )
     except REFUSALS as refusal:
-        return catalog_page(visit, refusal)
+        return catalog_page(context, refusal)
     return redirect(f"/uploads/{upload_id}")
 
 
 @router.get("/{upload_id}")
-def show_preview(upload_id: PathId, visit: Visitor) -> Response:
-    return _preview_page(visit, upload_id)
+def show_preview(upload_id: PathId, context: CurrentPage) -> Response:
+    return _preview_page(context, upload_id)
 
 
 @router.post("/{upload_id}")
-def publish(upload_id: PathId, visit: Visitor) -> Response:
+def publish(upload_id: PathId, context: CurrentPage) -> Response:
     try:
-        change = visit.console.uploads.publish(
-            visit.actor, upload_id, *_choices(visit.typed), visit.typed.text("preview")
+        change = context.console.uploads.publish(
+            context.actor, upload_id, *_choices(context.typed), context.typed.text("preview")
         )
     except REFUSALS as refusal:
-        return _preview_page(visit, upload_id, refusal)
+        return _preview_page(context, upload_id, refusal)
     return redirect(f"/changes/{change.id}" if change.id else "/catalog")
 
 
-def _preview_page(visit: Visit, upload_id: str, refusal: AdvisorError | None = None) -> Response:
+def _preview_page(
+    context: PageContext, upload_id: str, refusal: AdvisorError | None = None
+) -> Response:
     try:
-        choices = _choices(visit.typed)
+        choices = _choices(context.typed)
     except InvalidInput as mistyped:
         choices, refusal = (CardChoices(), None), mistyped
-    preview = visit.console.uploads.preview(visit.actor, upload_id, *choices)
-    return visit.page("preview.html", refusal, preview=preview)
+    preview = context.console.uploads.preview(context.actor, upload_id, *choices)
+    return context.page("preview.html", refusal, preview=preview)
 
 
 def _choices(typed: Fields) -> tuple[CardChoices, date | None]:

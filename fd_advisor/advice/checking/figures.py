@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.answer import Leg, Option, Rollover
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan, PlannedLeg
 from fd_advisor.advice.pricing.comparison import ranked
 from fd_advisor.advice.pricing.eligibility import eligibility_of, rate_for
 from fd_advisor.advice.pricing.rates import calendar_of
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.rate_card import slab_for_amount
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 
 
-def figure_problems(evidence: Evidence, brief: Brief, sources: Sources) -> Iterator[str]:
+def figure_problems(evidence: Evidence, brief: PlannedOptions, sources: Sources) -> Iterator[str]:
     options = evidence.options
     if [option.id for option in options] != [plan.id for plan in brief.plans]:
         yield "The options are not the ones that were planned."
@@ -31,7 +31,7 @@ def figure_problems(evidence: Evidence, brief: Brief, sources: Sources) -> Itera
 
 
 class _OptionCheck:
-    def __init__(self, brief: Brief, sources: Sources) -> None:
+    def __init__(self, brief: PlannedOptions, sources: Sources) -> None:
         self._case = brief.case
         self._catalog = sources.catalog
         self._product = calendar_of(brief.case, sources).product

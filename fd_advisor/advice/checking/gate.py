@@ -3,23 +3,25 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.answer import Answer, CardVersion
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.figures import figure_problems
+from fd_advisor.advice.citations import card_version_in, citation_for
 from fd_advisor.advice.evidence import Evidence
-from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.sources.citations import card_version_in, citation_for
 from fd_advisor.advice.writing.draft import Draft
 from fd_advisor.advice.writing.layout import rendered, selected, with_citations
-from fd_advisor.errors import Conflict, NotFound
-from fd_advisor.renewals.terms import disclosures_for
+from fd_advisor.catalog.model import Sources
+from fd_advisor.deposits.disclosures import disclosures_for
+from fd_advisor.platform.errors import Conflict, NotFound
 
 
 class AnswerRefused(Conflict):
     pass
 
 
-def checked_answer(draft: Draft, evidence: Evidence, brief: Brief, sources: Sources) -> Answer:
+def checked_answer(
+    draft: Draft, evidence: Evidence, brief: PlannedOptions, sources: Sources
+) -> Answer:
     problems = [
         *figure_problems(evidence, brief, sources),
         *_citation_problems(evidence, sources),
@@ -45,7 +47,7 @@ def _citation_problems(evidence: Evidence, sources: Sources) -> Iterator[str]:
             yield f"{finding.key} cites {source}, which is not in the evidence."
 
 
-def _answer(draft: Draft, evidence: Evidence, brief: Brief, sources: Sources) -> Answer:
+def _answer(draft: Draft, evidence: Evidence, brief: PlannedOptions, sources: Sources) -> Answer:
     return Answer(
         text=rendered(draft, evidence),
         understood=brief.case.question,
@@ -65,7 +67,7 @@ def _answer(draft: Draft, evidence: Evidence, brief: Brief, sources: Sources) ->
     )
 
 
-def _renewal_terms(evidence: Evidence, brief: Brief, sources: Sources) -> tuple[str, ...]:
+def _renewal_terms(evidence: Evidence, brief: PlannedOptions, sources: Sources) -> tuple[str, ...]:
     if brief.case.product is None or not any(option.bookable for option in evidence.options):
         return ()
     bank = sources.catalog.bank
@@ -75,7 +77,9 @@ def _renewal_terms(evidence: Evidence, brief: Brief, sources: Sources) -> tuple[
     )
 
 
-def _cards_used(evidence: Evidence, brief: Brief, sources: Sources) -> tuple[CardVersion, ...]:
+def _cards_used(
+    evidence: Evidence, brief: PlannedOptions, sources: Sources
+) -> tuple[CardVersion, ...]:
     """Priced from or merely quoted, so that withdrawing a card finds all advice that showed it."""
     rows = (each.card_row for option in evidence.options for each in option.deposits)
     used = {(brief.case.product, row.version) for row in rows if row}

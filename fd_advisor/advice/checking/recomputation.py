@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from pydantic import JsonValue
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.citations import citation_for
 from fd_advisor.advice.gathering import gather_evidence
 from fd_advisor.advice.maturity_offer import OfferSummary, summary_of
-from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.sources.citations import citation_for
-from fd_advisor.errors import NotFound
-from fd_advisor.values import Value
+from fd_advisor.catalog.model import Sources
+from fd_advisor.platform.errors import NotFound
+from fd_advisor.platform.values import Value
 
 _FIGURES = {"options", "recommended", "break_even", "valid_until"}
 # A later release may word the same figures better.
@@ -25,7 +25,7 @@ class Difference(Value):
 
 
 def recompute(
-    answer: Answer, offered: OfferSummary | None, brief: Brief, sources: Sources
+    answer: Answer, offered: OfferSummary | None, brief: PlannedOptions, sources: Sources
 ) -> tuple[int, list[Difference]]:
     """How many values were compared, and those that differ. It reuses no recorded rate."""
     evidence = gather_evidence(brief, sources)

@@ -8,8 +8,8 @@ from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.wording import day, listed
 from fd_advisor.deposits.conventions import describe
 from fd_advisor.deposits.money import format_rate
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.liability import YearTax
-from fd_advisor.values import ZERO
 
 _Assumption = tuple[str, tuple[str, ...]]
 _HOLDERS = {"individual": "an individual", "huf": "an HUF"}

@@ -6,13 +6,13 @@ from datetime import date
 from decimal import Decimal
 
 from fd_advisor.advice.answer import BreakEven, Option
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.citations import card_row_id, clause_ids
 from fd_advisor.advice.pricing.eligibility import rate_for
 from fd_advisor.advice.pricing.pricer import Priced, Pricer
 from fd_advisor.advice.pricing.projection import ProjectedYear
-from fd_advisor.advice.sources.bank import Product
-from fd_advisor.advice.sources.catalog import Sources
-from fd_advisor.advice.sources.citations import card_row_id, clause_ids
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.money import format_money
 from fd_advisor.deposits.rate_card import AgeClass
 from fd_advisor.tax.liability import YearTax
@@ -30,7 +30,7 @@ class PricedOptions:
     baseline: Option | None
 
     @property
-    def case(self) -> Case:
+    def case(self) -> Scenario:
         return self.pricer.case
 
     @property

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
@@ -50,7 +50,7 @@ class BestTenure(Intent):
         longest = max(self.tenures, key=lambda tenure: tenure.end(date(2000, 1, 1)))
         return {"horizon": longest, "tenures": ()}
 
-    def plan(self, planner: Planner) -> Brief:
+    def plan(self, planner: Planner) -> PlannedOptions:
         return best_plans(planner, planner.payout(self.payout), self.horizon, self.cash_needs)
 
     def is_comparison(self, options: Sequence[Option]) -> bool:

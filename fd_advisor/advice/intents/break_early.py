@@ -6,26 +6,26 @@ from decimal import Decimal
 from typing import Literal
 
 from fd_advisor.advice.answer import CardRow, EarlyClosure, Leg
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.citations import clause_ids
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
-from fd_advisor.advice.plan import Plan, PlannedLeg, Strand
+from fd_advisor.advice.plan import Plan, PlannedLeg, Tranche
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.pricing.eligibility import rate_for
 from fd_advisor.advice.pricing.rates import look_up_rates, period_run
 from fd_advisor.advice.question import Clarification, PlausibleDate
-from fd_advisor.advice.sources.catalog import in_force
-from fd_advisor.advice.sources.citations import clause_ids
 from fd_advisor.advice.wording import day
+from fd_advisor.catalog.model import in_force
 from fd_advisor.deposits.closure import describe_closure
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import format_money, format_rate, minor_unit, round_money
 from fd_advisor.deposits.rate_card import AmbiguousRate, AmountNotOffered, slab_for_amount
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import PositiveMoney, Rate
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import PositiveMoney, Rate
 
 _LOCKED = {"tax_saver": "A tax-saver deposit", "non_callable": "A non-callable deposit"}
 _UNCHARGED = {
@@ -93,7 +93,7 @@ class BreakEarly(Intent):
             f"at {format_rate(deposit.rate)}"
         )
 
-    def plan(self, planner: Planner) -> Brief | Clarification:
+    def plan(self, planner: Planner) -> PlannedOptions | Clarification:
         case, calendar, availability = planner.case, planner.calendar, planner.availability
         running = self._running(planner)
         if isinstance(running, Clarification):
@@ -198,9 +198,9 @@ def _close(planner: Planner, running: PlannedLeg, part: Decimal, rebook_for: Ten
     today, whole = planner.case.start, planner.case.amount
     closed = running.model_copy(update={"ends": today, "closed_early": True})
     rebooked = planner.calendar.in_turn(today, [rebook_for] if rebook_for else [], running.payout)
-    strands = [Strand(principal=part, legs=(closed, *rebooked), rolls_over=bool(rebooked))]
+    strands = [Tranche(principal=part, legs=(closed, *rebooked), rolls_over=bool(rebooked))]
     if part < whole:
-        strands.append(Strand(principal=whole - part, legs=(running,)))
+        strands.append(Tranche(principal=whole - part, legs=(running,)))
     what = "Close it" if part == whole else "Close that part"
     if rebook_for is None:
         return Plan(id="close", label=f"{what} for cash", strands=tuple(strands))

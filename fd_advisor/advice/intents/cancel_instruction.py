@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
 
@@ -32,5 +32,5 @@ class CancelInstruction(Intent):
         .|,|please|to cancel it|that|this? please? .
     """
 
-    def notices(self, case: Case) -> list[Finding]:
+    def notices(self, case: Scenario) -> list[Finding]:
         return [Finding(key="not_renewing", text=_CANCELLING)]

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
 from fd_advisor.advice.intents.cancel_instruction import ITS
@@ -35,11 +35,11 @@ class CloseAtMaturity(Intent):
         .|,|please|just payout my|the|it|everything deposit|ID|money|whole|.
     """
 
-    def notices(self, case: Case) -> list[Finding]:
+    def notices(self, case: Scenario) -> list[Finding]:
         return [Finding(key="not_renewing", text=_closing(case))]
 
 
-def _closing(case: Case) -> str:
+def _closing(case: Scenario) -> str:
     deposit = case.deposit
     if deposit is None:
         return (

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import Intent
@@ -21,8 +21,8 @@ from fd_advisor.advice.pricing.solving import least_in_bands
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.interest import Schedule
 from fd_advisor.deposits.tenure import add_months
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import ZERO
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import ZERO
 
 _PLACE = "put|invest|deposit|keep|set|save|lock|book"
 _MODAL = "should|must|do|would|will|to|need"
@@ -71,7 +71,7 @@ class GoalAmount(Intent):
             "tenures": "in how many months or years do you need it",
         }
 
-    def plan(self, planner: Planner) -> Brief:
+    def plan(self, planner: Planner) -> PlannedOptions:
         case, is_income = planner.case, self.goal == "monthly_income"
         payout = planner.payout("monthly" if is_income else "maturity")
         plans, refusals = [], []

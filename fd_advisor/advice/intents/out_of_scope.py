@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
 
@@ -36,5 +36,5 @@ class OutOfScope(Intent):
         branch ~ open|close|timing|timings|hours|address; exchange|USD|INR rate !for|on
     """
 
-    def notices(self, case: Case) -> list[Finding]:
+    def notices(self, case: Scenario) -> list[Finding]:
         return [Finding(key="refusal", text=f"I can only help with fixed deposits. {_CAN_DO}")]

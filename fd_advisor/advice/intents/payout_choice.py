@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import Intent
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
@@ -25,7 +25,7 @@ class PayoutChoice(Intent):
         payout option|modes|types|frequency|frequencies
     """
 
-    def plan(self, planner: Planner) -> Brief:
+    def plan(self, planner: Planner) -> PlannedOptions:
         """One payout alone is set against taking the interest at maturity."""
         asked = dict.fromkeys(self.payouts or filter(None, [self.payout]))
         if set(asked) <= {"maturity"}:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
@@ -13,8 +13,8 @@ from fd_advisor.advice.question import MOST_OPTIONS, Clarification
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import round_money
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import PositiveMoney, Value
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import PositiveMoney, Value
 
 _OPENING = ".|,|please|just|and|ok|yes|so|then"
 
@@ -93,7 +93,7 @@ class RenewInstruction(Intent):
         tenures = tuple(part.tenure for part in self.parts)
         return {"amount": sum(part.amount for part in self.parts), "tenures": tenures}
 
-    def plan(self, planner: Planner) -> Brief | Clarification:
+    def plan(self, planner: Planner) -> PlannedOptions | Clarification:
         if len(self.parts) <= 1:
             return super().plan(planner)
         shares = [part.amount for part in self.parts]

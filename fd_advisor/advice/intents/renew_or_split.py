@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import reduce
 from typing import Literal
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import MOST_OPTIONS, Tenures
@@ -44,7 +44,7 @@ class RenewOrSplit(Intent):
     def needs(self) -> dict[str, str]:
         return {"amount": HOW_MUCH, "tenures": "for how long would you renew it"}
 
-    def plan(self, planner: Planner) -> Brief:
+    def plan(self, planner: Planner) -> PlannedOptions:
         """Both readings of "split", where the parts fit into the whole one after the other."""
         start, payout = planner.case.start, planner.payout(self.payout)
         whole, parts = self._whole_and_parts(start)

@@ -3,23 +3,23 @@
 from typing import Literal
 
 from fd_advisor.advice.answer import Option, YearWorking
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.citations import clause_ids
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.income import income_in_words
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import Intent
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import Clarification
-from fd_advisor.advice.sources.bank import Product
-from fd_advisor.advice.sources.citations import clause_ids
+from fd_advisor.catalog.bank import Product
 from fd_advisor.deposits.holder import Residency
 from fd_advisor.deposits.money import format_money
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.citations import citation_ids
 from fd_advisor.tax.liability import tax_on_interest
 from fd_advisor.tax.tds import tds_on_interest
 from fd_advisor.tax.year_rules import Topic
 from fd_advisor.tax.years import tax_year_of
-from fd_advisor.values import ZERO
 
 _MOST_YEARS_TOLD = 11  # A ten-year deposit touches eleven.
 _TOPICS: dict[Residency, tuple[Topic, ...]] = {
@@ -57,9 +57,9 @@ class TaxQuestion(Intent):
         """Only Indian tax has rules to explain when there is no amount."""
         return [each for each in products if self.amount or each.tax == "india"] or products
 
-    def plan(self, planner: Planner) -> Brief | Clarification:
+    def plan(self, planner: Planner) -> PlannedOptions | Clarification:
         if self.amount is None:
-            return Brief.unpriced(planner.case, _general_notices(planner))
+            return PlannedOptions.unpriced(planner.case, _general_notices(planner))
         if self.tenures:
             return super().plan(planner)
         if deposit := planner.case.deposit:

@@ -6,14 +6,14 @@ from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
+from fd_advisor.advice.citations import card_row_id
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan, PlannedLeg
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice
 from fd_advisor.advice.pricing.eligibility import rate_for
 from fd_advisor.advice.pricing.pricer import Pricer
-from fd_advisor.advice.sources.catalog import Published
-from fd_advisor.advice.sources.citations import card_row_id
 from fd_advisor.advice.wording import listed
+from fd_advisor.catalog.model import Published
 from fd_advisor.deposits.money import format_money, format_rate, minor_unit
 from fd_advisor.deposits.rate_card import (
     AgeClass,
@@ -25,7 +25,7 @@ from fd_advisor.deposits.rate_card import (
 )
 from fd_advisor.deposits.tenure import Tenure
 from fd_advisor.deposits.terms import LARGEST_BALANCE
-from fd_advisor.values import ZERO
+from fd_advisor.platform.values import ZERO
 
 # "Nearby" is within a quarter of the tenure, and within these many days.
 _LEAST_REACH, _MOST_REACH = 15, 92

@@ -1,9 +1,9 @@
 """What a conversation carries from one job to the next."""
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan
-from fd_advisor.advice.question import INCOMES, Clarification, Earlier, Question, Reading
+from fd_advisor.advice.question import INCOMES, Clarification, ConversationState, Question, Reading
 from fd_advisor.deposits.tenure import Tenure
 
 _TAX_BASIS = ("tax_rate", *INCOMES)
@@ -14,13 +14,15 @@ _IN_PARTS = ("tenures", "parts", "rest_for")
 _WHICH_MONEY = ("currency", "product", "deposit_id")
 
 
-def after_answer(reading: Reading, brief: Brief) -> Earlier:
+def after_answer(reading: Reading, brief: PlannedOptions) -> ConversationState:
     """What was said, rather than what the record supplied, since the record may change."""
     question = reading.question.model_copy(update={"policy_text": None})
     if deposit := brief.case.deposit:
         question = question.model_copy(update={"deposit_id": deposit.id})
     tenures = tuple(_first_new_tenure(plan) for plan in brief.plans)
-    return Earlier(question=question, option_tenures=tenures, not_understood=reading.not_understood)
+    return ConversationState(
+        question=question, option_tenures=tenures, not_understood=reading.not_understood
+    )
 
 
 def _first_new_tenure(plan: Plan) -> Tenure:
@@ -29,11 +31,13 @@ def _first_new_tenure(plan: Plan) -> Tenure:
     return next((leg for leg in legs if leg.contract_rate is None), legs[0]).tenure
 
 
-def after_question_back(reading: Reading, asked: Clarification) -> Earlier:
-    return Earlier(question=reading.question, asked=asked, not_understood=reading.not_understood)
+def after_question_back(reading: Reading, asked: Clarification) -> ConversationState:
+    return ConversationState(
+        question=reading.question, asked=asked, not_understood=reading.not_understood
+    )
 
 
-def completed_from(earlier: Earlier | None, question: Question) -> Question:
+def completed_from(earlier: ConversationState | None, question: Question) -> Question:
     """A structured follow-up keeps whatever it does not restate."""
     if earlier is None:
         return question

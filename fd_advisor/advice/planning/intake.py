@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from datetime import date
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.intent import Intent, intent_of
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
 from fd_advisor.advice.question import Clarification, Question
-from fd_advisor.advice.sources.bank import Product
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings
 from fd_advisor.deposits.money import format_money, minor_unit, round_money
+from fd_advisor.deposits.obstacles import obstacle_to, obstacle_to_consent
 from fd_advisor.deposits.tenure import Tenure, add_months, age_on
-from fd_advisor.renewals.obstacles import obstacle_to, obstacle_to_consent
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.years import tax_years
-from fd_advisor.values import ZERO
 
 _RESIDENCY = {"resident": "a resident", "nro": "an NRO customer", "nre": "an NRE customer"}
 _AS_FIRST_HOLDER = (
@@ -31,17 +31,17 @@ _USUAL_VIEW = Tenure(months=120)
 
 def case_for(
     question: Question, holdings: Holdings | None, sources: Sources
-) -> Case | Clarification:
+) -> Scenario | Clarification:
     today, bank = sources.today, sources.catalog.bank
     if intent_of(question).is_aside:
-        unpriced = Case(question=question, product=None, start=today, payer=Taxpayer())
+        unpriced = Scenario(question=question, product=None, start=today, payer=Taxpayer())
         return what_is_missing(question) or unpriced
 
     deposit = deposit_meant(question, holdings)
     if isinstance(deposit, Clarification):
         return deposit
     if not intent_of(question).is_priced:
-        return what_is_missing(question) or Case(
+        return what_is_missing(question) or Scenario(
             question=question.model_copy(update={"deposit_id": deposit and deposit.id}),
             product=None,
             start=today,
@@ -84,7 +84,7 @@ def case_for(
     priced_term = deposit if is_running else None
     terms = terms_on_record(holdings, product.currency, priced_term) if holdings else []
     its_own = [each for each in terms if deposit and each.id == deposit.id]
-    return Case(
+    return Scenario(
         question=completed,
         product=product.id,
         start=bank.renewal_date(deposit.matures_on, today) if deposit and not is_running else today,

@@ -5,23 +5,23 @@ from datetime import date
 from decimal import ROUND_DOWN, Decimal
 from itertools import islice
 
-from fd_advisor.advice.brief import Brief
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.plan import Plan, PlannedLeg, Strand
+from fd_advisor.advice.plan import Plan, PlannedLeg, Tranche
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
 from fd_advisor.advice.planning.option_names import names_in_turn, short_id, tenure_names
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.question import MOST_OPTIONS
-from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day, how_often, listed
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.money import minor_unit
 from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.platform.values import HUNDRED
 from fd_advisor.tax.liability import check_holder
-from fd_advisor.values import HUNDRED
 
 MOST_RENEWALS = 600
 """Enough to set a week against ten years."""
@@ -32,7 +32,7 @@ _MOST_HINTS = 2
 class Planner:
     """Builds plans for one case, and keeps those that its product's card offers."""
 
-    def __init__(self, case: Case, sources: Sources) -> None:
+    def __init__(self, case: Scenario, sources: Sources) -> None:
         self.case = case
         self.sources = sources
         self.pricer = Pricer.of(case, eligibility_of(case, sources), sources)
@@ -46,7 +46,7 @@ class Planner:
 
     def single(self, tenure: Tenure, payout: Payout, *, rolls_over: bool = True) -> Plan:
         legs = self.calendar.in_turn(self.case.start, [tenure], payout)
-        strand = Strand(principal=self.case.amount, legs=legs, rolls_over=rolls_over)
+        strand = Tranche(principal=self.case.amount, legs=legs, rolls_over=rolls_over)
         if payout == "maturity":
             return Plan(id=str(tenure), label=tenure.in_words(), strands=(strand,))
         label = f"{tenure.in_words()}, paid {how_often(payout)}"
@@ -55,7 +55,7 @@ class Planner:
 
     def in_turn(self, tenures: Sequence[Tenure], payout: Payout) -> Plan:
         legs = self.calendar.in_turn(self.case.start, tenures, payout)
-        strand = Strand(principal=self.case.amount, legs=legs)
+        strand = Tranche(principal=self.case.amount, legs=legs)
         plan_id, label = names_in_turn(tenures)
         return Plan(id=short_id(plan_id), label=label, strands=(strand,))
 
@@ -69,7 +69,7 @@ class Planner:
             id=short_id("-and-".join(ids) if len(ids) > 1 else f"{ids[0]}-side-by-side"),
             label=f"{listed(words)} side by side",
             strands=tuple(
-                Strand(
+                Tranche(
                     principal=each, legs=self.calendar.in_turn(self.case.start, [tenure], payout)
                 )
                 for each, tenure in zip(shares, tenures, strict=True)
@@ -77,12 +77,12 @@ class Planner:
         )
 
     def keep(self, running: PlannedLeg) -> Plan:
-        strand = Strand(principal=self.case.amount, legs=(running,))
+        strand = Tranche(principal=self.case.amount, legs=(running,))
         return Plan(id="keep", label="Keep it to maturity", strands=(strand,))
 
     def offer(
         self, asked: Sequence[Plan], refused: Sequence[Finding] = (), *, hints: bool = True
-    ) -> Brief:
+    ) -> PlannedOptions:
         """The plans that the bank would book, with the reason for each that it would not."""
         plans, refusals = [], list(refused)
         for plan in {plan.id: plan for plan in asked}.values():
@@ -95,7 +95,7 @@ class Planner:
             refusals.append(Finding(key=UNAVAILABLE, text=text))
             del plans[MOST_OPTIONS:]
         if not plans:
-            return Brief.unpriced(self.case, unavailable(refusals))
+            return PlannedOptions.unpriced(self.case, unavailable(refusals))
 
         horizon = max(plan.ends for plan in plans)
         first = plans[0].strands[0].legs[0]
@@ -108,7 +108,7 @@ class Planner:
             plans.remove(plan)
         tenures = dict.fromkeys(self.case.question.tenures if hints else ())
         nearby = filter(None, map(self.availability.better_nearby, tenures))
-        return Brief(
+        return PlannedOptions(
             case=self.case,
             plans=tuple(plans),
             horizon=horizon,

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.question import Clarification, Question
-from fd_advisor.advice.sources.bank import Bank, Product
 from fd_advisor.advice.wording import day
+from fd_advisor.catalog.bank import Bank, Product
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.deposits.money import format_money
-from fd_advisor.errors import InvalidInput
+from fd_advisor.platform.errors import InvalidInput
 
 
 def refuse_unknown_references(question: Question, holdings: Holdings | None, bank: Bank) -> None:

@@ -12,8 +12,8 @@ from fd_advisor.advice.pricing.pricer import Priced, Pricer
 from fd_advisor.advice.pricing.projection import ProjectedLeg
 from fd_advisor.advice.pricing.solving import first_to_reach
 from fd_advisor.deposits.terms import LARGEST_BALANCE
-from fd_advisor.errors import InvalidInput
-from fd_advisor.values import ZERO
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import ZERO
 
 _STEP = Decimal("0.01")
 _HALF = Decimal("0.5")

@@ -3,14 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
-from fd_advisor.advice.case import Case
-from fd_advisor.advice.sources.bank import SeniorRule
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.advice.case import Scenario
+from fd_advisor.catalog.bank import SeniorRule
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Customer
 from fd_advisor.deposits.rate_card import AgeClass, Slab
 from fd_advisor.deposits.tenure import add_months
+from fd_advisor.platform.values import Value
 from fd_advisor.tax.payer import Taxpayer
-from fd_advisor.values import Value
 
 
 class Eligibility(Value):
@@ -24,7 +24,7 @@ class Eligibility(Value):
         return "senior" if self.senior_from and booked_on >= self.senior_from else "general"
 
 
-def eligibility_of(case: Case, sources: Sources) -> Eligibility:
+def eligibility_of(case: Scenario, sources: Sources) -> Eligibility:
     if case.product is None:
         return Eligibility()
     return eligibility_under(sources.catalog.bank.product(case.product).senior, case.payer)

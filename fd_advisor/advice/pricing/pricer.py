@@ -8,20 +8,20 @@ from itertools import chain, groupby
 from typing import Self
 
 from fd_advisor.advice.answer import EarlyClosure, Leg, Option, Rollover, YearWorking
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.projection import ProjectedLeg, Projection, Projector
 from fd_advisor.advice.pricing.rates import OptionRates, calendar_of
 from fd_advisor.advice.pricing.taxation import Taxation
 from fd_advisor.advice.pricing.yields import annual_yield
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.closure import Closure
+from fd_advisor.deposits.instruction import Instruction, NewDeposit, instruction_for
 from fd_advisor.deposits.interest import Entry, Schedule
-from fd_advisor.renewals.instruction import Instruction, NewDeposit, instruction_for
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.liability import YearTax
 from fd_advisor.tax.tds import Tds
-from fd_advisor.values import ZERO
 
 LONGEST_SCHEDULE = 135
 """Lines. Enough for ten years of monthly payouts and their year ends."""
@@ -43,7 +43,7 @@ class Priced:
 @dataclass(frozen=True)
 class Pricer(Projector):
     @classmethod
-    def of(cls, case: Case, eligibility: Eligibility, sources: Sources) -> Self:
+    def of(cls, case: Scenario, eligibility: Eligibility, sources: Sources) -> Self:
         calendar = calendar_of(case, sources)
         return cls(case, calendar, eligibility, Taxation(case, calendar.product, sources.tax_rules))
 

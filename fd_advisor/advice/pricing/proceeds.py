@@ -3,14 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.intents.tax_question import TaxQuestion
-from fd_advisor.advice.plan import Plan, Strand
+from fd_advisor.advice.plan import Plan, Tranche
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.pricing.rates import OptionRates
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.tax.payer import Taxpayer
 
@@ -24,7 +24,7 @@ def expected_proceeds(deposit: Deposit, holdings: Holdings, sources: Sources) ->
     bank, customer = sources.catalog.bank, holdings.customer
     product = bank.product(deposit.product)
     others = terms_on_record(holdings, deposit.currency, apart_from=deposit)
-    case = Case(
+    case = Scenario(
         question=TaxQuestion(amount=deposit.principal),
         product=product.id,
         start=deposit.booked_on,
@@ -39,7 +39,7 @@ def expected_proceeds(deposit: Deposit, holdings: Holdings, sources: Sources) ->
         interest_on_record=yearly_interest(others, product, bank),
     )
     pricer = Pricer.of(case, Eligibility(), sources)
-    strand = Strand(principal=deposit.principal, legs=(pricer.calendar.running(deposit),))
+    strand = Tranche(principal=deposit.principal, legs=(pricer.calendar.running(deposit),))
     plan = Plan(id=deposit.id, label=deposit.id, strands=(strand,))
     projection = pricer.project(plan, OptionRates(option_id=plan.id, tenures=()), until=date.min)
     return projection.strands[0][0].proceeds

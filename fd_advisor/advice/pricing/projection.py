@@ -10,8 +10,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fd_advisor.advice.answer import CardRow
-from fd_advisor.advice.case import Case
-from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar, Strand
+from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar, Tranche
 from fd_advisor.advice.pricing.eligibility import Eligibility, rate_for
 from fd_advisor.advice.pricing.rates import (
     OptionRates,
@@ -29,9 +29,9 @@ from fd_advisor.deposits.rate_card import (
     TenureNotOffered,
     slab_for_amount,
 )
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.tds import Tds
 from fd_advisor.tax.years import TaxYear
-from fd_advisor.values import ZERO
 
 _ENDS = attrgetter("ends")
 
@@ -81,7 +81,7 @@ class _Pass(NamedTuple):
 
 @dataclass(frozen=True)
 class Projector:
-    case: Case
+    case: Scenario
     calendar: ProductCalendar
     eligibility: Eligibility
     taxation: Taxation
@@ -128,7 +128,7 @@ class Projector:
 
     def _run(
         self,
-        strand: Strand,
+        strand: Tranche,
         legs: Sequence[PlannedLeg],
         rates: OptionRates,
         periods: Sequence[TaxPeriod],
@@ -170,7 +170,7 @@ class Projector:
         return schedule
 
     def _close(
-        self, strand: Strand, rate: Decimal, rates: OptionRates, periods: Sequence[TaxPeriod]
+        self, strand: Tranche, rate: Decimal, rates: OptionRates, periods: Sequence[TaxPeriod]
     ) -> tuple[Closure, CardRow | None]:
         leg, *rebooked = strand.legs
         whole, product = self.case.amount, self.calendar.product

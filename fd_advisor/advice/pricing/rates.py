@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from datetime import date
 
-from fd_advisor.advice.case import Case
+from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar
-from fd_advisor.advice.sources.catalog import Sources
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.closure import needs_booking_card
 from fd_advisor.deposits.rate_card import Slab
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.errors import Conflict
-from fd_advisor.values import Value
+from fd_advisor.platform.errors import Conflict
+from fd_advisor.platform.values import Value
 
 
 class RatesOfAnotherOption(Conflict):
@@ -34,12 +34,12 @@ class OptionRates(Value):
         return next((r for r in self.tenures if r.start == start and r.tenure == tenure), None)
 
 
-def calendar_of(case: Case, sources: Sources) -> ProductCalendar:
+def calendar_of(case: Scenario, sources: Sources) -> ProductCalendar:
     bank = sources.catalog.bank
     return ProductCalendar(bank.product(case.product or ""), bank)
 
 
-def period_run(leg: PlannedLeg, case: Case, calendar: ProductCalendar) -> Tenure | None:
+def period_run(leg: PlannedLeg, case: Scenario, calendar: ProductCalendar) -> Tenure | None:
     """The tenure whose booking-date rate a closure pays. None if it depends on no card."""
     if not leg.closed_early or leg.contract_rate is None:
         return None
@@ -50,7 +50,7 @@ def period_run(leg: PlannedLeg, case: Case, calendar: ProductCalendar) -> Tenure
     return None
 
 
-def look_up_rates(case: Case, plan: Plan, horizon: date, sources: Sources) -> OptionRates:
+def look_up_rates(case: Scenario, plan: Plan, horizon: date, sources: Sources) -> OptionRates:
     calendar = calendar_of(case, sources)
     product = calendar.product
     found = []
@@ -66,7 +66,7 @@ def look_up_rates(case: Case, plan: Plan, horizon: date, sources: Sources) -> Op
 
 
 def _needs(
-    case: Case, plan: Plan, horizon: date, calendar: ProductCalendar
+    case: Scenario, plan: Plan, horizon: date, calendar: ProductCalendar
 ) -> Iterator[tuple[date, Tenure]]:
     for strand in plan.strands:
         for leg in strand.legs:

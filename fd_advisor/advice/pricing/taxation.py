@@ -5,19 +5,19 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property
 
-from fd_advisor.advice.case import Case
-from fd_advisor.advice.sources.bank import Product
+from fd_advisor.advice.case import Scenario
+from fd_advisor.catalog.bank import Product
 from fd_advisor.deposits.money import round_money
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.liability import YearTax, tax_on_interest
 from fd_advisor.tax.payer import Taxpayer
 from fd_advisor.tax.rules import RuleBook
 from fd_advisor.tax.tds import Tds, tds_on_interest
 from fd_advisor.tax.years import TaxYear, indian_tax_year, tax_years
-from fd_advisor.values import ZERO
 
 
 class Taxation:
-    def __init__(self, case: Case, product: Product, rules: RuleBook) -> None:
+    def __init__(self, case: Scenario, product: Product, rules: RuleBook) -> None:
         self._case = case
         self._product = product
         self._rules = rules

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
-from fd_advisor.advice.sources.bank import Bank, Product
+from fd_advisor.catalog.bank import Bank, Product
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.deposits.interest import TaxPeriod, Terms, build_schedule
+from fd_advisor.platform.values import ZERO
 from fd_advisor.tax.years import tax_year_of, tax_years
-from fd_advisor.values import ZERO
 
 
 def terms_on_record(

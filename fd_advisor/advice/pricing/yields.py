@@ -8,7 +8,7 @@ from fd_advisor.advice.pricing.projection import ProjectedLeg, Projection
 from fd_advisor.deposits.day_count import TICKS_A_YEAR, ticks_in
 from fd_advisor.deposits.money import round_percent
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import HUNDRED, ZERO
+from fd_advisor.platform.values import HUNDRED, ZERO
 
 _CLOSE_ENOUGH = Decimal("1e-12")
 _MOST_ITERATIONS = 100

@@ -7,9 +7,9 @@ from decimal import Decimal
 from heapq import nlargest
 from typing import NamedTuple
 
-from fd_advisor.advice.brief import Brief
+from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
-from fd_advisor.advice.plan import Plan, Strand
+from fd_advisor.advice.plan import Plan, Tranche
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
 from fd_advisor.advice.planning.option_names import names_in_turn, short_id
@@ -19,8 +19,8 @@ from fd_advisor.advice.question import CashNeed
 from fd_advisor.advice.search.chains import Chain, Chains
 from fd_advisor.advice.search.deposit_finder import DepositFinder
 from fd_advisor.advice.search.ladder import Ladder, ladder_for
-from fd_advisor.advice.sources.catalog import Sources
 from fd_advisor.advice.wording import day
+from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.conventions import Payout
 from fd_advisor.deposits.money import format_money
 from fd_advisor.deposits.rate_card import AmbiguousRate, AmountNotOffered
@@ -47,7 +47,7 @@ class _Valued(NamedTuple):
 
 def best_plans(
     planner: Planner, payout: Payout, span: Tenure | None, needs: Sequence[CashNeed]
-) -> Brief:
+) -> PlannedOptions:
     case, availability, sources = planner.case, planner.availability, planner.sources
     span = span or _usual_horizon(availability)
     if span.end(case.start) > LONGEST_HORIZON.end(case.start):
@@ -65,7 +65,7 @@ def best_plans(
         plans, why = search.without_the_rest()
         notes += why
     hint = availability.better_nearby(span, beyond=horizon) if baseline else None
-    return Brief(
+    return PlannedOptions(
         case=case,
         plans=tuple(plans),
         horizon=horizon,
@@ -183,7 +183,9 @@ class _Search:
     def _plan(self, candidate: _Candidate) -> Plan:
         parts, chain = candidate
         legs = tuple(deposit.as_leg(self.finder.payout) for deposit in chain.deposits)
-        free = [Strand(principal=each, legs=legs, rolls_over=False) for each in self._shares(parts)]
+        free = [
+            Tranche(principal=each, legs=legs, rolls_over=False) for each in self._shares(parts)
+        ]
         plan_id, label = names_in_turn(chain.tenures)
         if parts > 1:
             plan_id, label = f"{plan_id}-in-{parts}", f"{label}, in {parts} equal parts"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fd_advisor.advice.search.deposit_finder import CandidateDeposit, DepositFinder
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import ZERO
+from fd_advisor.platform.values import ZERO
 
 _LEAST_CAP, _GREATEST_CAP = 3, 12
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from decimal import ROUND_UP, Decimal
 
-from fd_advisor.advice.plan import Strand
+from fd_advisor.advice.plan import Tranche
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.pricing.solving import least_in_bands
@@ -15,7 +15,7 @@ from fd_advisor.advice.wording import day
 from fd_advisor.deposits.interest import TaxPeriod, build_schedule
 from fd_advisor.deposits.money import format_money, minor_unit
 from fd_advisor.deposits.tenure import Tenure
-from fd_advisor.values import ZERO
+from fd_advisor.platform.values import ZERO
 
 # A short month or quarter earns a little more a day than the yearly rate suggests.
 _MARGIN = Decimal("1.1")
@@ -25,7 +25,7 @@ _MARGIN = Decimal("1.1")
 class Ladder:
     rest: Decimal
     """What is free until the horizon."""
-    rungs: list[Strand] = field(default_factory=list)
+    rungs: list[Tranche] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -68,7 +68,7 @@ def ladder_for(needs: Sequence[CashNeed], horizon: date, availability: Availabil
 
 def _cheapest_rung(
     amount: Decimal, by: date, finder: DepositFinder, withholding: Sequence[TaxPeriod]
-) -> Strand | None:
+) -> Tranche | None:
     calendar = finder.calendar
     last_day = calendar.last_payday(by)
     if last_day <= finder.start:
@@ -78,7 +78,7 @@ def _cheapest_rung(
         *finder.turning_tenures(amount, last_day),
     ]
     rungs = [
-        Strand(
+        Tranche(
             principal=principal,
             legs=calendar.in_turn(finder.start, [tenure], finder.payout),
             rolls_over=False,

@@ -5,7 +5,7 @@ from typing import Any
 
 from fd_advisor.advice.consent import CONFIRMATION
 from fd_advisor.advice.evidence import Evidence, Finding
-from fd_advisor.values import Value
+from fd_advisor.platform.values import Value
 
 OPTIONS = "options"
 RECOMMENDATION = "recommendation"

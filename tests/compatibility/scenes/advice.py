@@ -1,7 +1,7 @@
 """The paths of Advisory and Conversation."""
 
-from fd_advisor.errors import Conflict, NewerMessage
-from tests.compatibility.scenes.stagecraft import failing_once, held_at, passes, through_the_mailbox
+from fd_advisor.platform.errors import Conflict, NewerMessage
+from tests.compatibility.scenes.helpers import failing_once, held_at, passes, through_the_mailbox
 from tests.support.claude import Fails, proposal, wording
 
 GUEST = "Which pays more after 30% tax on $50,000, one year or three?"

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from unittest.mock import patch
 
-from fd_advisor.messages.campaign import CampaignStart
-from fd_advisor.services.actors import OPERATOR
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.campaign.messages import CampaignStart
 from tests.compatibility.scenes.advice import GUEST
-from tests.compatibility.scenes.stagecraft import APP, held_at, passes
+from tests.compatibility.scenes.helpers import APP, held_at, passes
 from tests.support.stand_in import StandIn
 from workflows import delivery
 from workflows.campaign import CampaignWorkflow

@@ -2,16 +2,17 @@
 
 from datetime import timedelta
 
-from fd_advisor.adapters.store import people, uploads
+from fd_advisor.access.actors import OPERATOR
+from fd_advisor.access.messages import Role
+from fd_advisor.access.sessions import Sessions
+from fd_advisor.access.store import people
+from fd_advisor.backoffice.store import uploads
+from fd_advisor.customers.messages import CustomerRecord
 from fd_advisor.deposits.customer import Customer
-from fd_advisor.messages.access import Role
-from fd_advisor.messages.customer_imports import CustomerRecord
-from fd_advisor.messages.events import Errand
-from fd_advisor.messages.jobs import JobRequest
-from fd_advisor.messages.renewals import DecideSignal
-from fd_advisor.services.actors import OPERATOR
-from fd_advisor.services.sessions import Sessions
-from tests.compatibility.scenes.stagecraft import APP
+from fd_advisor.instructions.messages import DecideSignal
+from fd_advisor.jobs.messages import JobRequest
+from fd_advisor.platform.outbox_messages import WorkflowCall
+from tests.compatibility.scenes.helpers import APP
 from tests.support.campaigns import add_deposit
 from tests.support.cards import card_file, propose_card, publish_card
 from tests.support.deployment import COLLEAGUE
@@ -41,18 +42,18 @@ def _customers(services):
 
 
 def _console(services):
-    record, a_day = services.record, timedelta(days=1)
+    storage, a_day = services.storage, timedelta(days=1)
     _, secret = services.keys.create(OPERATOR, Role.ADMIN, "Demo Admin")
-    sessions = Sessions(record.database, record.clock, a_day, a_day)
+    sessions = Sessions(storage.database, storage.clock, a_day, a_day)
     sessions.open_with_link(sessions.new_link(secret))
     leaver, _ = services.keys.create(OPERATOR, Role.ADVISER, "Demo Leaver")
     services.keys.revoke(OPERATOR, leaver.id)
 
-    now, file = record.clock.now(), card_file(_RATES)
+    now, file = storage.clock.now(), card_file(_RATES)
     upload = uploads.Upload(
         "U-1", OPERATOR.scope, "rate_card", "usd-deposit", "card.csv", None, now + a_day, file
     )
-    with record.database.writing() as connection:
+    with storage.database.writing() as connection:
         uploads.keep(connection, upload, now)
         people.add_aliases(connection, "Demo Admin", ["00u-demo"])
 
@@ -62,8 +63,8 @@ def _waiting_work(services):
     services.jobs.submit(OPERATOR, JobRequest(message="And for 18 months?"), "job")
     waiting = services.renewals.listed(OPERATOR, state=None, cursor=None, size=1).items[0]
     decision = DecideSignal(decision="approve", terms_hash=waiting.terms_hash, approver="Demo")
-    with services.record.database.writing() as connection:
-        errand = Errand(
+    with services.storage.database.writing() as connection:
+        workflow_call = WorkflowCall(
             workflow="renewal", subject_id=waiting.id, decision=decision.model_dump(mode="json")
         )
-        services.record.outbox.send(connection, errand)
+        services.storage.outbox.send(connection, workflow_call)

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from fd_advisor.errors import Conflict
-from tests.compatibility.scenes.stagecraft import failing_once, marks, passes
+from fd_advisor.platform.errors import Conflict
+from tests.compatibility.scenes.helpers import failing_once, marks, passes
 from tests.support.campaigns import add_deposit
 from tests.support.cards import publish_card
 from tests.support.renewing import change_deposit, change_rules

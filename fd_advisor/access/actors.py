@@ -1,0 +1,94 @@
+"""Who may do what."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Self
+
+from fd_advisor.access.messages import Role
+from fd_advisor.platform.errors import Forbidden
+
+UNVERIFIED = "identity-unverified"
+
+
+class Permission(Enum):
+    ASK = "ask for advice"
+    READ_CASES = "read jobs, renewals and deposits"
+    READ_STEPS = "read a case's steps"
+    RENEW = "submit or change a renewal"
+    DECIDE = "approve or reject a renewal"
+    BOOK = "record a booking"
+    AUDIT = "export or verify the audit"
+    READ_CATALOG = "read rate cards and changes"
+    CHANGE_CATALOG = "change the bank file, cards or policies"
+    LOAD_CUSTOMERS = "load customers and deposits"
+    RUN_CAMPAIGN = "run the maturity campaign"
+    MANAGE_KEYS = "manage API keys"
+    MANAGE_WEBHOOKS = "manage webhooks"
+
+
+_STAFF = {Role.ADVISER, Role.APPROVER, Role.AUDITOR, Role.ADMIN}
+_ROLES_WITH = {
+    Permission.ASK: {Role.CUSTOMER, Role.APP, Role.ADVISER, Role.ADMIN},
+    Permission.READ_CASES: set(Role),
+    Permission.READ_STEPS: {Role.APP, *_STAFF},
+    Permission.RENEW: {Role.CUSTOMER, Role.APP, Role.ADVISER, Role.ADMIN},
+    Permission.DECIDE: {Role.APPROVER},
+    Permission.BOOK: {Role.ADVISER, Role.ADMIN},
+    Permission.AUDIT: {Role.AUDITOR, Role.ADMIN},
+    Permission.READ_CATALOG: _STAFF,
+    Permission.CHANGE_CATALOG: {Role.ADMIN},
+    Permission.LOAD_CUSTOMERS: {Role.ADMIN},
+    Permission.RUN_CAMPAIGN: {Role.ADMIN},
+    Permission.MANAGE_KEYS: {Role.ADMIN},
+    Permission.MANAGE_WEBHOOKS: {Role.ADMIN},
+}
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    roles: frozenset[Role]
+    customer_id: str | None = None
+    """Set for a customer, who reaches only their own cases."""
+    is_verified: bool = True
+    """False for a name that merely came with a Temporal signal."""
+    key_id: str | None = field(default=None, compare=False, kw_only=True)
+
+    @classmethod
+    def of(cls, name: str, *roles: Role) -> Self:
+        return cls(name, frozenset(roles))
+
+    @property
+    def scope(self) -> str:
+        """Whose idempotency keys these are."""
+        return f"customer:{self.customer_id}" if self.customer_id else f"name:{self.name}"
+
+    @property
+    def caller(self) -> str:
+        """Whose share of the service this uses. Two keys of one name have one each."""
+        return self.key_id or self.scope
+
+    @property
+    def audited_as(self) -> str:
+        return self.name if self.is_verified else f"{self.name} ({UNVERIFIED})"
+
+    def may(self, permission: Permission) -> bool:
+        return not self.roles.isdisjoint(_ROLES_WITH[permission])
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            roles = " and ".join(sorted(self.roles))
+            raise Forbidden(f"The role {roles} may not {permission.value}.")
+
+    def reaches(self, *customer_ids: str | None) -> bool:
+        return self.customer_id is None or self.customer_id in customer_ids
+
+    def acting_for(self, customer_id: str | None) -> str | None:
+        """A customer acts for themselves, whether or not they say so."""
+        if customer_id is not None and not self.reaches(customer_id):
+            raise Forbidden("A customer can act only for themselves.", field="customer_id")
+        return self.customer_id or customer_id
+
+
+OPERATOR = Actor.of("operator", Role.ADMIN)
+"""Whoever runs a command with the database's own credentials."""

@@ -1,0 +1,78 @@
+"""API keys: created, revoked and checked."""
+
+import hashlib
+import secrets
+
+from pydantic import TypeAdapter, ValidationError
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.access.messages import DEMO_KEY, KEY_ROLES, ApiKey, Role
+from fd_advisor.access.store import keys
+from fd_advisor.platform.errors import InvalidInput, NotFound, Unauthenticated
+from fd_advisor.platform.ids import new_id
+from fd_advisor.platform.values import Line
+from fd_advisor.storage import Storage
+
+KEY_PREFIX = "fda_"
+
+
+class UnknownKey(NotFound):
+    pass
+
+
+class Keys:
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+
+    def create(
+        self, actor: Actor, role: Role, name: str | None, *, demo: bool = False
+    ) -> tuple[ApiKey, str]:
+        """The key, and its secret, which can never be shown again."""
+        actor.require(Permission.MANAGE_KEYS)
+        holder = _holder(role, name)
+        key_id = new_id(DEMO_KEY if demo else "K")
+        key = ApiKey(id=key_id, role=role, name=holder, created_at=self._storage.clock.now())
+        secret = f"{KEY_PREFIX}{secrets.token_urlsafe(32)}"
+        with self._storage.database.writing() as connection:
+            keys.add(connection, key, hashed(secret))
+            self._storage.audit.append(connection, key.id, "create_key", key, actor=actor.name)
+        return key, secret
+
+    def revoke(self, actor: Actor, key_id: str) -> ApiKey:
+        actor.require(Permission.MANAGE_KEYS)
+        with self._storage.database.writing() as connection:
+            key = keys.revoke(connection, key_id, self._storage.clock.now())
+            if key is None:
+                raise UnknownKey(f"No live key has the id {key_id}.")
+            self._storage.audit.append(connection, key.id, "revoke_key", key, actor=actor.name)
+        return key
+
+    def all(self, actor: Actor) -> list[ApiKey]:
+        actor.require(Permission.MANAGE_KEYS)
+        with self._storage.database.reading() as connection:
+            return keys.oldest_first(connection)
+
+    def authenticate(self, secret: str) -> Actor:
+        with self._storage.database.reading() as connection:
+            key = keys.find_live(connection, hashed(secret))
+        if key is None:
+            raise Unauthenticated("The API key is unknown or revoked.")
+        return Actor(key.name, frozenset({key.role}), key_id=key.id)
+
+
+def _holder(role: Role, name: str | None) -> str:
+    if role not in KEY_ROLES:
+        raise InvalidInput(f"No key is issued for the role {role}.", field="role")
+    if name is None and role is Role.APP:
+        return "app"
+    try:
+        return TypeAdapter[str](Line).validate_python((name or "").strip())
+    except ValidationError:
+        raise InvalidInput(
+            f"A key for the role {role} must name its holder, on one line.", field="name"
+        ) from None
+
+
+def hashed(secret: str) -> str:
+    # The secret is 256 random bits, so a slow password hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,121 @@
+"""Citations are built from stored sources by id, and in no other way."""
+
+import re
+from functools import lru_cache
+
+from fd_advisor.advice.answer import Citation
+from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.wording import day
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Sources, in_force
+from fd_advisor.deposits.money import format_money, format_rate
+from fd_advisor.deposits.rate_card import Slab
+from fd_advisor.platform.errors import NotFound
+from fd_advisor.tax.rules import RuleBook
+
+_CARD_ROW = re.compile(r"card:(?P<product>[^:]+):v(?P<version>\d+):row(?P<row>\d+)")
+_CLAUSE = re.compile(r"policy:(?P<policy>[^:]+):(?P<number>.+)")
+# Wording a rule is slow. A rule book's version is a digest of its content, so this is never stale.
+_TAX_RULES: dict[tuple[str, str], Citation] = {}
+
+
+class SourceNotFound(NotFound):
+    pass
+
+
+def card_row_id(product: str, version: int, row: int) -> str:
+    return f"card:{product}:v{version}:row{row}"
+
+
+def card_version_in(source_id: str) -> tuple[str, int] | None:
+    """The product and version, if the source is a card's row."""
+    match = _CARD_ROW.fullmatch(source_id)
+    return (match["product"], int(match["version"])) if match else None
+
+
+def clause_ids(product: Product, *rules: str) -> tuple[str, ...]:
+    """The clauses behind a product's rules, such as "senior", where the bank file names one."""
+    numbers = (getattr(product.clauses, rule) for rule in rules)
+    return tuple(f"policy:{product.policy}:{number}" for number in numbers if number)
+
+
+def clauses_of(case: Scenario, sources: Sources) -> tuple[Citation, ...]:
+    if case.product is None:
+        return ()
+    product = sources.catalog.bank.product(case.product)
+    ids = clause_ids(product, *type(product.clauses).model_fields)
+    return tuple(citation_for(each, sources) for each in dict.fromkeys(ids))
+
+
+def citation_for(source_id: str, sources: Sources) -> Citation:
+    if match := _CARD_ROW.fullmatch(source_id):
+        found = _card_row(source_id, match, sources)
+    elif match := _CLAUSE.fullmatch(source_id):
+        found = _clause(source_id, match, sources)
+    else:
+        found = _tax_rule(source_id, sources.tax_rules)
+    if found is None:
+        raise SourceNotFound(f"No source in force has the id {source_id}.")
+    return found
+
+
+def _tax_rule(source_id: str, rules: RuleBook) -> Citation:
+    key = (rules.version, source_id)
+    if key not in _TAX_RULES:
+        rule = rules.citation(source_id)
+        _TAX_RULES[key] = Citation(
+            id=rule.id, title=rule.title, version=rule.version, quote=rule.text
+        )
+    return _TAX_RULES[key]
+
+
+def _clause(source_id: str, match: re.Match[str], sources: Sources) -> Citation | None:
+    policy = in_force(sources.catalog.policies, match["policy"], sources.today)
+    clause = policy.content.clause(match["number"]) if policy else None
+    if policy is None or clause is None:
+        return None
+    heading = f" ({clause.title})" if clause.title else ""
+    return Citation(
+        id=source_id,
+        title=f"{policy.content.title}, clause {clause.number}{heading}",
+        version=str(policy.version),
+        quote=clause.text,
+    )
+
+
+def _card_row(source_id: str, match: re.Match[str], sources: Sources) -> Citation | None:
+    wanted = (match["product"], int(match["version"]))
+    card = next(
+        (each for each in sources.catalog.cards if (each.name, each.version) == wanted), None
+    )
+    if card is None:
+        return None
+    product = sources.catalog.bank.product(card.name)
+    slabs = [
+        slab
+        for slab in card.content.slabs
+        if (slab.row, slab.scheme) == (int(match["row"]), product.scheme)
+    ]
+    if not slabs:
+        return None
+    return Citation(
+        id=source_id,
+        title=f"{product.name} rate card from {day(card.effective_from)}, row {match['row']}",
+        version=str(card.version),
+        quote=f"{slabs[0].label}: {'; '.join(_rates_of(slab, product.currency) for slab in slabs)}",
+    )
+
+
+@lru_cache(maxsize=1024)
+def _rates_of(slab: Slab, currency: str) -> str:
+    named = (("", slab.general), ("senior ", slab.senior), ("super senior ", slab.super_senior))
+    rates = ", ".join(f"{name}{format_rate(rate)}" for name, rate in named if rate is not None)
+    band = slab.amounts
+    limits = (
+        ("from" if band.includes_lowest else "above", band.lowest),
+        ("up to" if band.includes_highest else "below", band.highest),
+    )
+    within = " and ".join(
+        f"{word} {format_money(limit, currency)}" for word, limit in limits if limit
+    )
+    return f"{rates} ({within})" if within else rates

@@ -1,1 +1,0 @@
-"""What the bank has published, and citations to it."""

@@ -1,0 +1,1 @@
+"""The steps of one job, with or without a model, and quotes."""

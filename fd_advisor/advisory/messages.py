@@ -1,0 +1,166 @@
+"""What the steps of the Advisory workflow take, return and audit.
+
+The audit holds each step's whole output, and later steps read it there. Temporal's history holds
+only references and summaries, which are for people to read: no figure is computed from them.
+"""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Literal
+
+from pydantic import Field
+
+from fd_advisor.advice.answer import CardVersion, Citation
+from fd_advisor.advice.evidence import Evidence
+from fd_advisor.advice.policy_answer import PolicyAnswer
+from fd_advisor.advice.pricing.eligibility import Eligibility
+from fd_advisor.advice.pricing.rates import OptionRates
+from fd_advisor.advice.question import Reading
+from fd_advisor.advice.writing.draft import Draft, without_prose
+from fd_advisor.catalog.messages import Pins
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.jobs.messages import (
+    JobRef,
+)
+from fd_advisor.platform.message import Message, version
+from fd_advisor.platform.values import Money, Percent, Value
+
+
+def without(*names: str) -> Callable[[dict[str, Any]], dict[str, Any]]:
+    """The upgrade of a message that has lost these fields."""
+    return lambda old: {name: value for name, value in old.items() if name not in names}
+
+
+class Step(JobRef):
+    pins: Pins
+
+
+# In Temporal's history.
+
+
+class PlanRequest(Step):
+    by_model: Reading | None = None
+
+
+class PlanSummary(Message):
+    next_step: Literal["price", "ask_customer", "act_on_reply"]
+    product: str | None = None
+    amount: Money | None = None
+    currency: str | None = None
+    tax_basis: dict[str, Money] = Field(default_factory=dict)
+    """The bracket or the income. Empty when neither is known."""
+    options: dict[str, str] = Field(default_factory=dict)
+    """Each option's label, by its id."""
+    asks_about_policy: bool = False
+
+
+class RateRequest(Step):
+    product: str | None
+    option: str
+    label: str
+
+
+class CardRate(Value):
+    tenure: Tenure
+    card_version: int
+    row: int
+    amounts: str
+    general: Percent
+    senior: Percent | None
+    super_senior: Percent | None
+
+
+class RateSummary(Message):
+    option: str
+    rates: tuple[CardRate, ...]
+
+
+class SearchPolicies(Step):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without("question")}
+
+    wording: str
+
+
+class ClauseSummary(Message):
+    clauses: tuple[str, ...]
+
+
+class TaxRequest(Step):
+    amount: Money | None
+    currency: str | None
+    tax_basis: dict[str, Money]
+    options: tuple[str, ...]
+
+
+class OptionFigures(Value):
+    option: str
+    rate: Percent
+    gross_interest: Money
+    tax: Money | None
+    net_interest: Money | None
+    tds: Money
+    value_at_horizon: Money
+
+
+class TaxSummary(Message):
+    options: tuple[OptionFigures, ...]
+    recommended: str | None
+    citations: tuple[str, ...]
+    awaits_consent: bool
+    """Whether the answer states terms that a yes would accept."""
+
+
+class CheckRequest(Step):
+    citations: tuple[str, ...]
+    model_draft: str | None
+    """The key of a model's draft in the audit. None for the template's."""
+
+
+class CheckSummary(Message):
+    citations_verified: dict[str, str]
+    """Each source's title, by its id."""
+    options_verified: tuple[str, ...]
+    rate_cards: tuple[CardVersion, ...]
+
+
+# In the audit.
+
+
+class QuestionRead(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
+    reading: Reading
+    agrees: bool | None = None
+    """Set when the message is a plain yes or no to the terms that were just stated."""
+
+
+class RatesFound(Message):
+    rates: OptionRates
+
+
+class EligibilityChecked(Message):
+    eligibility: Eligibility
+
+
+class ClausesFetched(Message):
+    clauses: tuple[Citation, ...]
+
+
+class PoliciesSearched(Message):
+    found: PolicyAnswer
+
+
+class TaxCalculated(Message):
+    evidence: Evidence
+
+
+class TermsStated(Message):
+    evidence: Evidence
+
+
+class AnswerDrafted(Message):
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: without_prose}
+
+    draft: Draft

@@ -1,0 +1,85 @@
+"""Finds the clauses in force that answer a policy question."""
+
+import re
+import threading
+from itertools import zip_longest
+
+import structlog
+
+from fd_advisor.advice.citations import citation_for
+from fd_advisor.advice.policy_answer import PolicyAnswer, policies_to_search
+from fd_advisor.advice.question import Question
+from fd_advisor.catalog.model import Sources, in_force
+from fd_advisor.catalog.policy_index.index import Found, PolicyIndex
+from fd_advisor.catalog.reader import BankNotSetUp, CatalogReader
+from fd_advisor.deposits.customer import Holdings
+from fd_advisor.storage import Storage
+
+# Importing the libraries holds the interpreter, so start-up and the first answers go first.
+_WARM_UP_AFTER_SECONDS = 5
+_MOST_QUESTIONS = 3
+_MOST_CLAUSES = 4
+_FEWEST_WORDS = 5
+
+log = structlog.get_logger()
+
+
+class PolicySearch:
+    def __init__(
+        self, storage: Storage, catalog_reader: CatalogReader, index: PolicyIndex, *, warms_up: bool
+    ) -> None:
+        self._storage, self._catalog_reader, self._index = storage, catalog_reader, index
+        self._warms_up = warms_up
+        self._closing = threading.Event()
+
+    def answer(
+        self, question: Question, holdings: Holdings | None, sources: Sources, wording: str = ""
+    ) -> PolicyAnswer:
+        """`wording` is searched for in place of the customer's words, such as a translation."""
+        groups, currency = policies_to_search(question, holdings, sources)
+        results: list[Found] = []
+        for asked in _questions_in(wording or question.policy_text or ""):
+            for policies in groups:
+                results.append(self._index.search(asked, policies, currency=currency))
+                if results[-1].hits:
+                    break
+        # Each question's best clause comes before any question's second.
+        ranked = (found.hits for found in results)
+        in_turn = (hit for rank in zip_longest(*ranked) for hit in rank if hit)
+        ids = list(dict.fromkeys(f"policy:{hit.policy}:{hit.number}" for hit in in_turn))
+        return PolicyAnswer(
+            clauses=tuple(citation_for(each, sources) for each in ids[:_MOST_CLAUSES]),
+            keyword_only=any(each.keyword_only for each in results),
+        )
+
+    def warm_up_soon(self) -> None:
+        if self._warms_up:
+            threading.Thread(target=self._warm_up, name="policy-warm-up", daemon=True).start()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._index.close()
+
+    def _warm_up(self) -> None:
+        while not self._closing.wait(_WARM_UP_AFTER_SECONDS):
+            try:
+                with self._storage.database.reading() as connection:
+                    sources = self._catalog_reader.sources_now(connection)
+                published, today = sources.catalog.policies, sources.today
+                self._index.warm_up(
+                    [each for each in published if each is in_force(published, each.name, today)]
+                )
+            except BankNotSetUp:
+                continue
+            except Exception as error:  # The first search tries again, and reports what it meets.
+                log.warning("policy_warm_up_failed", reason=type(error).__name__)
+            return
+
+
+def _questions_in(text: str) -> list[str]:
+    """Separate questions are searched separately. A short one leans on its neighbour."""
+    pieces = [piece for piece in re.split(r"(?<=\?)\s+", text) if piece]
+    stand_alone = all(
+        piece.endswith("?") and len(piece.split()) >= _FEWEST_WORDS for piece in pieces
+    )
+    return pieces if stand_alone and len(pieces) <= _MOST_QUESTIONS else [text]

@@ -1,0 +1,63 @@
+"""A structured question priced at once, with no workflow and no record."""
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.advice.advise import advise
+from fd_advisor.advice.answer import Answer
+from fd_advisor.advice.planning.references import refuse_unknown_references
+from fd_advisor.advice.question import Clarification, Question
+from fd_advisor.advice.redaction import masked_question
+from fd_advisor.advisory.policy_search import PolicySearch
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.customers.service import holdings_of
+from fd_advisor.jobs.messages import AnswerChecked
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.message import Message
+from fd_advisor.platform.values import Identifier
+from fd_advisor.storage import Storage
+
+
+class QuoteRequest(Message):
+    question: Question
+    customer_id: Identifier | None = None
+
+
+class IncompleteQuestion(InvalidInput):
+    pass
+
+
+class Quotes:
+    def __init__(
+        self, storage: Storage, catalog_reader: CatalogReader, policies: PolicySearch
+    ) -> None:
+        self._storage = storage
+        self._catalog_reader = catalog_reader
+        self._policies = policies
+
+    def price(
+        self, actor: Actor, request: QuoteRequest, idempotency_key: str | None = None
+    ) -> Answer:
+        actor.require(Permission.ASK)
+        customer_id, question = (
+            actor.acting_for(request.customer_id),
+            masked_question(request.question),
+        )
+        request = request.model_copy(update={"customer_id": customer_id, "question": question})
+        answer = self._answer(request)
+        if idempotency_key is None:
+            return answer
+        checked = AnswerChecked(answer=answer)
+        return self._storage.write_once(
+            actor, idempotency_key, ("quote", request), AnswerChecked, lambda _: checked
+        ).answer
+
+    def _answer(self, request: QuoteRequest) -> Answer:
+        with self._storage.database.reading() as connection:
+            sources = self._catalog_reader.sources_now(connection)
+            holdings = holdings_of(connection, request.customer_id) if request.customer_id else None
+        refuse_unknown_references(request.question, holdings, sources.catalog.bank)
+        outcome = advise(request.question, holdings, sources, self._policies.answer)
+        if isinstance(outcome, Clarification):
+            raise IncompleteQuestion(
+                outcome.question, field=f"question.{outcome.missing[0]}", problems=outcome.choices
+            )
+        return outcome

@@ -1,0 +1,337 @@
+"""The steps of a job. Each reads earlier outputs from the audit, and writes its own there once."""
+
+from typing import TypeVar, cast
+
+from sqlalchemy import Connection
+
+from fd_advisor.advice.advise import notice_alone
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.calculation import calculate
+from fd_advisor.advice.checking.draft import draft_problems
+from fd_advisor.advice.checking.gate import checked_answer
+from fd_advisor.advice.chosen_option import with_options_of
+from fd_advisor.advice.citations import clauses_of
+from fd_advisor.advice.consent import DECLINED, after_reply, reply_to_terms
+from fd_advisor.advice.planning.briefing import plan_options
+from fd_advisor.advice.planning.follow_up import after_answer, after_question_back, completed_from
+from fd_advisor.advice.policy_answer import with_policy_answer
+from fd_advisor.advice.pricing.eligibility import eligibility_of
+from fd_advisor.advice.pricing.rates import look_up_rates
+from fd_advisor.advice.question import Clarification, ConversationState, Reading
+from fd_advisor.advice.writing.template import draft_from_template
+from fd_advisor.advisory import messages as steps
+from fd_advisor.advisory import model_messages as models
+from fd_advisor.advisory.model_routing import ModelRouting
+from fd_advisor.advisory.model_work import enquiry_of
+from fd_advisor.advisory.policy_search import PolicySearch
+from fd_advisor.advisory.step_log import (
+    audited_evidence,
+    audited_output,
+    find_output,
+    keep_all,
+    record_step,
+)
+from fd_advisor.advisory.step_summaries import (
+    check_summary,
+    plan_summary,
+    rate_summary,
+    tax_summary,
+)
+from fd_advisor.catalog.model import Sources
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.catalog.store import catalog
+from fd_advisor.customers.service import holdings_of
+from fd_advisor.instructions.confirmations import Confirmations
+from fd_advisor.instructions.replies import why_not_taken
+from fd_advisor.jobs.messages import (
+    AnswerChecked,
+    JobEnding,
+    JobRef,
+    OptionsPlanned,
+    Phase,
+    QuestionBack,
+    VersionsPinned,
+)
+from fd_advisor.jobs.service import JobAlreadyEnded, announce_ending, existing_job
+from fd_advisor.jobs.store import jobs
+from fd_advisor.platform import metrics
+from fd_advisor.platform.errors import AdvisorError, Conflict
+from fd_advisor.platform.message import Message
+from fd_advisor.storage import Storage
+from fd_advisor.tax.rules import installed_rules
+from fd_advisor.understanding.reader import read_message
+
+M = TypeVar("M", bound=Message)
+
+
+class AnswerNotChecked(Conflict):
+    pass
+
+
+class CardWithdrawn(Conflict):
+    pass
+
+
+class Advisory:
+    def __init__(
+        self,
+        storage: Storage,
+        catalog_reader: CatalogReader,
+        policies: PolicySearch,
+        confirmations: Confirmations,
+        models: ModelRouting | None,
+    ) -> None:
+        self._confirmations = confirmations
+        self._storage = storage
+        self._catalog_reader = catalog_reader
+        self._policies = policies
+        self._models = models
+        self._rules_are_stored = False
+
+    def pin_versions(self, job: JobRef) -> VersionsPinned:
+        self._store_tax_rules()
+        with self._storage.database.reading() as connection:
+            pins = self._catalog_reader.pins_now(connection)
+            step = steps.Step(job_id=job.job_id, pins=pins)
+            plan = self._models.plan(enquiry_of(connection, step)) if self._models else None
+        pinned = VersionsPinned(pins=pins, models=plan)
+        return self._record_step(step, "pin_versions", pinned, Phase.READING)
+
+    def plan_options(self, step: steps.PlanRequest) -> steps.PlanSummary:
+        """Reads the question and lays out its options."""
+        with self._storage.database.reading() as connection:
+            read = find_output(connection, step, "read_question", steps.QuestionRead)
+            read = read or _read(connection, step)
+            customer_id = jobs.customer_of(connection, step.job_id)
+            holdings = holdings_of(connection, customer_id) if customer_id else None
+        if read.agrees is not None:
+            self._record_step(step, "read_question", read, Phase.READING)
+            return steps.PlanSummary(next_step="act_on_reply")
+        try:
+            outcome = plan_options(read.reading, holdings, self._sources(step))
+        except AdvisorError:
+            self._record_step(
+                step, "read_question", read, Phase.READING
+            )  # It explains the failure.
+            raise
+        outputs = {"read_question": read, "plan_options": OptionsPlanned(outcome=outcome)}
+        planned = keep_all(self._storage, step, outputs, Phase.RETRIEVING)["plan_options"]
+        return plan_summary(cast(OptionsPlanned, planned).outcome)
+
+    def look_up_rates(self, step: steps.RateRequest) -> steps.RateSummary:
+        with self._storage.database.reading() as connection:
+            brief = _brief(connection, step)
+        (plan,) = (each for each in brief.plans if each.id == step.option)
+        rates = look_up_rates(brief.case, plan, brief.horizon, self._sources(step))
+        found = steps.RatesFound(rates=rates)
+        return rate_summary(
+            self._record_step(step, "look_up_rates", found, None, key=plan.id).rates
+        )
+
+    def search_policies(self, step: steps.SearchPolicies) -> steps.ClauseSummary:
+        with self._storage.database.reading() as connection:
+            question = _brief(connection, step).case.question
+            holdings = enquiry_of(connection, step).holdings
+        found = self._policies.answer(question, holdings, self._sources(step), step.wording)
+        searched = self._record_step(
+            step, "search_policies", steps.PoliciesSearched(found=found), None
+        )
+        return steps.ClauseSummary(clauses=tuple(each.id for each in searched.found.clauses))
+
+    def fetch_clauses(self, step: steps.Step) -> steps.ClauseSummary:
+        """The product's clauses, and which of its age rates the holder gets."""
+        with self._storage.database.reading() as connection:
+            case = _brief(connection, step).case
+        sources = self._sources(step)
+        checked = steps.EligibilityChecked(eligibility=eligibility_of(case, sources))
+        fetched = steps.ClausesFetched(clauses=clauses_of(case, sources))
+        outputs = {"check_eligibility": checked, "fetch_clauses": fetched}
+        keep_all(self._storage, step, outputs, Phase.CALCULATING)
+        return steps.ClauseSummary(clauses=tuple(each.id for each in fetched.clauses))
+
+    def calculate_tax(self, step: steps.TaxRequest) -> steps.TaxSummary:
+        """Prices each option. For an instruction, it also states the terms to confirm."""
+        sources = self._sources(step)
+        with self._storage.database.reading() as connection:
+            brief = _brief(connection, step)
+            calculated = find_output(connection, step, "calculate_tax", steps.TaxCalculated)
+            calculated = calculated or _calculated(connection, step, brief, sources)
+            outputs: dict[str, steps.TaxCalculated | steps.TermsStated]
+            outputs = {"calculate_tax": calculated}
+            if brief.case.question.intent == "renew_instruction":
+                with_terms = self._confirmations.with_terms(
+                    connection, step.job_id, calculated.evidence, sources
+                )
+                outputs["state_terms"] = steps.TermsStated(evidence=with_terms)
+        kept = keep_all(self._storage, step, outputs, Phase.WRITING)
+        return tax_summary(kept.get("state_terms", kept["calculate_tax"]).evidence)
+
+    def write_answer(self, step: steps.Step) -> steps.AnswerDrafted:
+        with self._storage.database.reading() as connection:
+            evidence = audited_evidence(connection, step)
+        drafted = steps.AnswerDrafted(draft=draft_from_template(evidence))
+        return self._record_step(step, "write_answer", drafted, Phase.CHECKING)
+
+    def check_draft(self, step: models.CheckDraft) -> models.DraftJudged:
+        """A model's draft is first written to the audit here, once it is known which kind it is."""
+        with self._storage.database.reading() as connection:
+            evidence = audited_evidence(connection, step)
+        if problems := draft_problems(step.draft, evidence):
+            refused = models.RefusedDraft(draft=step.draft, problems=problems)
+            kept = self._record_step(step, "refused_draft", refused, Phase.WRITING, step.draft_key)
+            metrics.REFUSED_DRAFTS.inc()
+            return models.DraftJudged(refused=kept)
+        drafted = steps.AnswerDrafted(draft=step.draft)
+        self._record_step(step, "write_answer", drafted, Phase.CHECKING, step.draft_key)
+        return models.DraftJudged(refused=None)
+
+    def record_fallback(self, step: models.RecordFallback) -> models.Fallback:
+        metrics.FALLBACKS.labels(step.fallback.reason).inc()
+        if self._models:
+            for model in step.out_of_action:
+                self._models.rest(model, step.retry_after if model == step.fallback.model else None)
+        return record_step(
+            self._storage, step, "fallback", step.fallback, None, f"{step.work}.{step.number}"
+        )
+
+    def check_citations(self, step: steps.CheckRequest) -> steps.CheckSummary:
+        with self._storage.database.reading() as connection:
+            brief, evidence = _brief(connection, step), audited_evidence(connection, step)
+            key = step.model_draft or ""
+            draft = audited_output(connection, step, "write_answer", steps.AnswerDrafted, key).draft
+        answer = checked_answer(draft, evidence, brief, self._sources(step))
+        checked = AnswerChecked(answer=answer)
+        return check_summary(
+            self._record_step(step, "check_citations", checked, Phase.CHECKING).answer
+        )
+
+    def finish_job(self, step: steps.Step) -> JobEnding:
+        """Only the answer that the check recorded can be delivered."""
+        with self._storage.database.reading() as connection:
+            checked = find_output(connection, step, "check_citations", AnswerChecked)
+            if checked is None:
+                raise AnswerNotChecked("The job has no checked answer to finish with.")
+            asked = after_answer(_question_read(connection, step).reading, _brief(connection, step))
+        so_far = with_options_of(checked.answer, asked)
+        with self._storage.database.writing() as connection:
+            for card in checked.answer.rate_cards:
+                if not catalog.note_use(connection, step.job_id, card.product, card.version):
+                    raise CardWithdrawn("The rate card was withdrawn while the job ran. Ask again.")
+            return self._end(connection, step, so_far, "finish_job", Phase.FINISHED, answer=checked)
+
+    def act_on_reply(self, step: steps.Step) -> JobEnding:
+        """One transaction, so that a job which was cancelled or failed has started no renewal."""
+        sources = self._sources(step)
+        with self._storage.database.writing() as connection:
+            jobs.lock_if_unended(connection, step.job_id)
+            job = existing_job(connection, step.job_id)
+            if job.ended_at:
+                return JobEnding(job_id=job.id, phase=job.phase)
+            read = _question_read(connection, step)
+            told, renewal_id = (
+                self._confirmations.accept(connection, job) if read.agrees else (DECLINED, None)
+            )
+            brief, answer = notice_alone(read.reading.question, told, sources, renewal_id)
+            checked = AnswerChecked(answer=answer)
+            planned = OptionsPlanned(outcome=brief)
+            for name, output in (("plan_options", planned), ("check_citations", checked)):
+                self._storage.audit.append(connection, job.id, name, output, versions=step.pins)
+            so_far = after_reply(read.reading.question)
+            return self._end(connection, step, so_far, "finish_job", Phase.FINISHED, answer=checked)
+
+    def ask_customer(self, step: steps.Step) -> JobEnding:
+        with self._storage.database.reading() as connection:
+            reading = _question_read(connection, step).reading
+            clarification = cast(Clarification, _planned(connection, step))
+        asking = QuestionBack(clarification=clarification)
+        with self._storage.database.writing() as connection:
+            return self._end(
+                connection,
+                step,
+                after_question_back(reading, clarification),
+                "ask_customer",
+                Phase.NEEDS_CLARIFICATION,
+                clarification=asking,
+            )
+
+    def _record_step(
+        self, step: steps.Step, name: str, output: M, then: Phase | None, key: str = ""
+    ) -> M:
+        return record_step(self._storage, step, name, output, then, key)
+
+    def _end(
+        self,
+        connection: Connection,
+        step: steps.Step,
+        so_far: ConversationState,
+        name: str,
+        phase: Phase,
+        **outcome: Message,
+    ) -> JobEnding:
+        ending = JobEnding(job_id=step.job_id, phase=phase)
+        if jobs.end_if_unended(
+            connection, step.job_id, phase, self._storage.clock.now(), **outcome
+        ):
+            jobs.remember(connection, step.job_id, so_far)
+            self._storage.audit.append(connection, step.job_id, name, ending, versions=step.pins)
+            announce_ending(self._storage, connection, step.job_id)
+        elif existing_job(connection, step.job_id).phase is not phase:
+            raise JobAlreadyEnded("The job has already ended.")
+        return ending
+
+    def _sources(self, step: steps.Step) -> Sources:
+        if cached := self._catalog_reader.cached_sources(step.pins):
+            return cached
+        with self._storage.database.reading() as connection:
+            return self._catalog_reader.sources(connection, step.pins)
+
+    def _store_tax_rules(self) -> None:
+        """So that a worker of another release, or an auditor years on, can use the same rules."""
+        if not self._rules_are_stored:
+            with self._storage.database.writing() as connection:
+                catalog.keep_rules(connection, installed_rules())
+            self._rules_are_stored = True
+
+
+def _question_read(connection: Connection, step: steps.Step) -> steps.QuestionRead:
+    return audited_output(connection, step, "read_question", steps.QuestionRead)
+
+
+def _planned(connection: Connection, step: steps.Step) -> PlannedOptions | Clarification:
+    return audited_output(connection, step, "plan_options", OptionsPlanned).outcome
+
+
+def _brief(connection: Connection, step: steps.Step) -> PlannedOptions:
+    return cast(PlannedOptions, _planned(connection, step))
+
+
+def _calculated(
+    connection: Connection, step: steps.Step, brief: PlannedOptions, sources: Sources
+) -> steps.TaxCalculated:
+    rates = tuple(
+        audited_output(connection, step, "look_up_rates", steps.RatesFound, plan.id).rates
+        for plan in brief.plans
+    )
+    checked = audited_output(connection, step, "check_eligibility", steps.EligibilityChecked)
+    fetched = audited_output(connection, step, "fetch_clauses", steps.ClausesFetched)
+    evidence = calculate(brief, rates, checked.eligibility, fetched.clauses, sources)
+    if brief.case.question.policy_text:
+        searched = audited_output(connection, step, "search_policies", steps.PoliciesSearched)
+        evidence = with_policy_answer(evidence, searched.found)
+    return steps.TaxCalculated(evidence=evidence)
+
+
+def _read(connection: Connection, step: steps.PlanRequest) -> steps.QuestionRead:
+    request, earlier = jobs.request_of(connection, step.job_id)
+    if request.question:
+        question = completed_from(earlier, request.question)
+        return steps.QuestionRead(reading=Reading(question=question))
+    text, today = request.message or "", step.pins.today
+    if earlier and (reply := reply_to_terms(text, earlier)):
+        # Any other yes, such as one sent too early, gets the terms again.
+        is_clear = reply == "no" or (
+            reply == "yes" and not why_not_taken(connection, existing_job(connection, step.job_id))
+        )
+        agrees = reply == "yes" if is_clear else None
+        return steps.QuestionRead(reading=Reading(question=earlier.question), agrees=agrees)
+    return steps.QuestionRead(reading=read_message(text, today, earlier, step.by_model))

@@ -1,0 +1,1 @@
+"""What staff read across capabilities: the console's lists, audit checks and reconciliation."""

@@ -1,0 +1,136 @@
+"""The adviser's desk: customers, their deposits, and the advice that they were given."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.advice.answer import Citation
+from fd_advisor.backoffice.queries.base import PAGE_SIZE, ConsoleQueries
+from fd_advisor.backoffice.store import case_search
+from fd_advisor.backoffice.store.case_search import CustomerLine, JobLine, RenewalLine
+from fd_advisor.catalog.model import Published
+from fd_advisor.catalog.policy import Policy
+from fd_advisor.customers.service import existing_holdings
+from fd_advisor.customers.store import customers
+from fd_advisor.deposits.customer import Customer, Holdings
+from fd_advisor.deposits.rate_card import RateCard
+from fd_advisor.instructions.messages import OfferedTerms
+from fd_advisor.instructions.renewal import Renewal, State
+from fd_advisor.instructions.requests import Renewals
+from fd_advisor.instructions.staleness import pins_of
+from fd_advisor.instructions.store import renewals
+from fd_advisor.jobs.model import Job
+from fd_advisor.jobs.service import existing_job
+from fd_advisor.platform.errors import NotFound
+from fd_advisor.platform.paging import Page, page_of
+
+
+@dataclass(frozen=True)
+class CustomerFile:
+    holdings: Holdings
+    renewals: dict[str, Renewal]
+    """By the id of the deposit that each holds."""
+    recent: list[JobLine]
+
+
+@dataclass(frozen=True)
+class Advice:
+    job: Job
+    customer: Customer | None
+    conversation: list[JobLine]
+    renewals: list[RenewalLine]
+
+    @property
+    def is_settled(self) -> bool:
+        """Once booking has begun, no other option can be chosen."""
+        return any(each.renewal.state in (State.BOOKING, State.BOOKED) for each in self.renewals)
+
+
+@dataclass(frozen=True)
+class ConsentForm:
+    job: Job
+    offered: OfferedTerms
+    names: dict[str, str]
+    replaces: Renewal | None
+
+
+@dataclass(frozen=True)
+class CitedSource:
+    """A card or policy is the version that the job used. A tax rule is its citation alone."""
+
+    citation: Citation
+    card: Published[RateCard] | None = None
+    policy: Published[Policy] | None = None
+    place: str = ""
+    """The row's or the clause's number."""
+
+
+@dataclass(frozen=True)
+class AdviceQueries(ConsoleQueries):
+    requests: Renewals
+
+    def find_customers(self, actor: Actor, text: str) -> Page[CustomerLine]:
+        with self._reading(actor, Permission.ASK) as connection:
+            return page_of(
+                lambda limit: case_search.find_customers(connection, text, limit),
+                PAGE_SIZE,
+                lambda line: line.id,
+            )
+
+    def customer(self, actor: Actor, customer_id: str) -> CustomerFile:
+        with self._reading(actor, Permission.ASK) as connection:
+            holdings = existing_holdings(connection, customer_id)
+            held = {
+                deposit.id: renewal
+                for deposit in holdings.deposits
+                if (renewal := _renewal_holding(connection, deposit.id))
+            }
+            recent = case_search.jobs_of(connection, customer_id, 8)
+        return CustomerFile(holdings, held, recent)
+
+    def advice(self, actor: Actor, job_id: str) -> Advice:
+        with self._reading(actor, Permission.READ_CASES) as connection:
+            job = existing_job(connection, job_id)
+            return Advice(
+                job,
+                customers.find_customer(connection, job.customer_id) if job.customer_id else None,
+                case_search.conversation(connection, job.conversation_id, 12),
+                case_search.renewals_from(connection, job_id),
+            )
+
+    def consent_form(self, actor: Actor, job_id: str, option_id: str) -> ConsentForm:
+        actor.require(Permission.RENEW)
+        offered = self.requests.terms(actor, job_id, option_id)
+        with self._reading(actor, Permission.RENEW) as connection:
+            return ConsentForm(
+                existing_job(connection, job_id),
+                offered,
+                case_search.names_of(connection, list(offered.terms.holders)),
+                _renewal_holding(connection, offered.terms.instruction.deposit_id),
+            )
+
+    def source(self, actor: Actor, job_id: str, number: int) -> CitedSource:
+        with self._reading(actor, Permission.READ_CATALOG) as connection:
+            answer = existing_job(connection, job_id).answer
+            if answer is None or not 1 <= number <= len(answer.citations):
+                raise NotFound(f"The advice has no source {number}.")
+            revision = pins_of(connection, job_id).catalog_revision
+            catalog = self.catalog_reader.at(connection, revision).catalog
+        citation = answer.citations[number - 1]
+
+        def is_cited(each: Published[RateCard] | Published[Policy], kind: str) -> bool:
+            named = citation.id.startswith(f"{kind}:{each.name}:")
+            return named and str(each.version) == citation.version
+
+        if card := next((each for each in catalog.cards if is_cited(each, "card")), None):
+            return CitedSource(citation, card=card, place=citation.id.rpartition(":row")[2])
+        if policy := next((each for each in catalog.policies if is_cited(each, "policy")), None):
+            return CitedSource(citation, policy=policy, place=citation.id.split(":", 2)[2])
+        return CitedSource(citation)
+
+
+def _renewal_holding(connection: Connection, deposit_id: str) -> Renewal | None:
+    matures_on = customers.deposit(connection, deposit_id).matures_on
+    renewal_id = renewals.holding(connection, deposit_id, matures_on)
+    return renewals.find(connection, renewal_id) if renewal_id else None

@@ -1,0 +1,38 @@
+"""What the desks share."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.catalog.model import Sources
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.platform.errors import Forbidden
+from fd_advisor.storage import Storage
+
+PAGE_SIZE = 25
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Which entry of a case's audit shows it failing."""
+
+    position: int
+    step: str
+    message: str
+
+
+@dataclass(frozen=True)
+class ConsoleQueries:
+    storage: Storage
+    catalog_reader: CatalogReader
+
+    def _reading(self, actor: Actor, permission: Permission) -> Connection:
+        """A desk shows every customer's cases, so no customer may use one."""
+        actor.require(permission)
+        if actor.customer_id:
+            raise Forbidden("This is for the bank's staff.")
+        return self.storage.database.reading()
+
+    def _sources(self, connection: Connection) -> Sources:
+        return self.catalog_reader.sources_now(connection)

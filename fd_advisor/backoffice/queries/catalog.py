@@ -1,0 +1,117 @@
+"""What the bank has published, and what is waiting to be."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.access.store import people
+from fd_advisor.backoffice.queries.base import PAGE_SIZE, ConsoleQueries
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.catalog.messages import (
+    AdviceGiven,
+    BookingOnCard,
+    Change,
+    Document,
+    DocumentVersion,
+)
+from fd_advisor.catalog.model import Published, in_force
+from fd_advisor.catalog.publishing import change_as_it_stands, documents_in
+from fd_advisor.catalog.reader import BankNotSetUp
+from fd_advisor.catalog.store import catalog, changes
+from fd_advisor.catalog.usage import CatalogUsage
+from fd_advisor.platform.errors import NotFound
+
+MOST_ADVICE_LISTED = 200
+
+
+@dataclass(frozen=True)
+class Edition:
+    version: DocumentVersion
+    standing: str
+    """in_force, upcoming, replaced or withdrawn."""
+
+
+@dataclass(frozen=True)
+class Shelf:
+    editions: list[Edition]
+    """Newest first."""
+    proposed: list[Change]
+    recent: list[Change]
+
+
+@dataclass(frozen=True)
+class OpenEdition:
+    edition: Edition
+    document: Document
+    advice: list[AdviceGiven]
+    """The latest that rested on it, if it is a withdrawn card."""
+    advice_count: int
+    bookings: tuple[BookingOnCard, ...]
+
+
+@dataclass(frozen=True)
+class OpenChange:
+    change: Change
+    documents: list[Document]
+    reader_proposed_it: bool
+
+
+@dataclass(frozen=True)
+class CatalogQueries(ConsoleQueries):
+    usage: CatalogUsage
+
+    def bank(self, actor: Actor) -> Bank | None:
+        with self._reading(actor, Permission.READ_CATALOG) as connection:
+            try:
+                return self._sources(connection).catalog.bank
+            except BankNotSetUp:
+                return None
+
+    def shelf(self, actor: Actor) -> Shelf:
+        with self._reading(actor, Permission.READ_CATALOG) as connection:
+            proposed = changes.newest_first(
+                connection, state="proposed", after=None, limit=PAGE_SIZE
+            )
+            recent = changes.newest_first(connection, state=None, after=None, limit=10)
+            versions = list(catalog.versions(connection).values())
+            today = self._sources(connection).today if versions else date.min
+        decided = [change for change in recent if change.state != "proposed"]
+        return Shelf(
+            [_edition(each, versions, today) for each in versions[::-1]], proposed, decided
+        )
+
+    def edition(self, actor: Actor, kind: str, name: str, number: int) -> OpenEdition:
+        with self._reading(actor, Permission.READ_CATALOG) as connection:
+            versions = catalog.versions(connection, kind=kind, name=name)
+            document_id = next((n for n, each in versions.items() if each.version == number), None)
+            if document_id is None:
+                raise NotFound(f"{name} has no version {number}.")
+            version, today = versions[document_id], self._sources(connection).today
+            is_withdrawn = version.withdrawal_reason is not None
+            used = self.usage.advice_on(connection, document_id) if is_withdrawn else ()
+            bookings = self.usage.bookings_on(connection, version) if is_withdrawn else ()
+            document = catalog.load(connection, document_id)
+        advice = list(used[::-1][:MOST_ADVICE_LISTED])
+        edition = _edition(version, list(versions.values()), today)
+        return OpenEdition(edition, document, advice, len(used), bookings)
+
+    def change(self, actor: Actor, change_id: str) -> OpenChange:
+        with self._reading(actor, Permission.READ_CATALOG) as connection:
+            change = change_as_it_stands(connection, self.usage, change_id)
+            documents = documents_in(connection, change_id)
+            is_own = people.are_one_person(connection, actor.name, change.proposed_by)
+        return OpenChange(change, documents, is_own)
+
+
+def _edition(version: DocumentVersion, among: list[DocumentVersion], today: date) -> Edition:
+    if version.withdrawal_reason is not None:
+        return Edition(version, "withdrawn")
+    if version.effective_from > today:
+        return Edition(version, "upcoming")
+    listed = [
+        Published(each.name, each.version, each.effective_from, each)
+        for each in among
+        if each.kind == version.kind and each.withdrawal_reason is None
+    ]
+    current = in_force(listed, version.name, today)
+    return Edition(version, "in_force" if current and current.content == version else "replaced")

@@ -1,0 +1,173 @@
+"""The approver's inbox, a renewal's whole file, and what matures soon."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.access.store import people
+from fd_advisor.advice.wording import day
+from fd_advisor.audit.model import AuditEntry
+from fd_advisor.backoffice.queries.base import PAGE_SIZE, ConsoleQueries, Failure
+from fd_advisor.backoffice.store import case_search, maturities
+from fd_advisor.backoffice.store.case_search import RenewalLine
+from fd_advisor.backoffice.store.maturities import Maturity
+from fd_advisor.catalog.model import Sources, in_force
+from fd_advisor.customers.store import customers
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.money import format_money
+from fd_advisor.deposits.obstacles import Reason
+from fd_advisor.instructions.lifecycle import has_approved, is_maker
+from fd_advisor.instructions.renewal import BEFORE_BOOKING, Renewal, State
+from fd_advisor.instructions.repository import existing, holders_of
+from fd_advisor.instructions.review import terms_on_record
+from fd_advisor.instructions.staleness import used_a_withdrawn_card
+from fd_advisor.instructions.store import renewals
+from fd_advisor.instructions.terms import RenewalTerms, how_worse, rate_changes
+from fd_advisor.jobs.model import Job
+from fd_advisor.jobs.service import existing_job
+from fd_advisor.platform.paging import Page, page_of
+
+MOST_QUEUED = 100
+
+
+@dataclass(frozen=True)
+class Inbox:
+    waiting: Page[RenewalLine]
+    branches: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Agenda:
+    due: Page[Maturity]
+    to_book: Page[RenewalLine]
+    """The oldest first."""
+
+
+@dataclass(frozen=True)
+class RenewalFile:
+    renewal: Renewal
+    deposit: Deposit
+    holders: list[Customer]
+    names: dict[str, str]
+    job: Job
+    changes: list[str] | None
+    """Since consent was given. None once it is too late to matter."""
+    is_at_risk: bool
+    """Whether, as things stand, it would not be booked on its terms."""
+    steps: list[AuditEntry]
+    reader_is_maker: bool
+    reader_has_approved: bool
+    is_within_readers_limit: bool
+
+    @property
+    def failure(self) -> Failure | None:
+        if self.renewal.state is not State.FAILED or self.renewal.reason is None:
+            return None
+        step = next(each for each in self.steps if _state_after(each) == State.FAILED)
+        return Failure(step.position, step.step, self.renewal.reason.message)
+
+
+class RenewalQueries(ConsoleQueries):
+    def inbox(self, actor: Actor, branch: str, cursor: str | None) -> Inbox:
+        def fetch(limit: int) -> list[RenewalLine]:
+            found = renewals.listed(
+                connection, after=cursor, limit=limit, state=State.AWAITING_APPROVAL, branch=branch
+            )
+            return case_search.with_names(connection, found)
+
+        with self._reading(actor, Permission.DECIDE) as connection:
+            waiting = page_of(fetch, PAGE_SIZE, lambda line: line.renewal.id)
+            return Inbox(waiting, case_search.branches_waiting(connection))
+
+    def agenda(self, actor: Actor, days: int, branch: str, cursor: str | None) -> Agenda:
+        """It reaches back over the days of grace, in which a deposit can still be renewed."""
+        with self._reading(actor, Permission.BOOK) as connection:
+            now = self._sources(connection)
+            first = now.today - timedelta(now.catalog.bank.grace_days)
+            due = page_of(
+                lambda limit: maturities.between(
+                    connection,
+                    first,
+                    now.today + timedelta(days),
+                    branch=branch,
+                    after=cursor,
+                    limit=limit,
+                ),
+                PAGE_SIZE,
+                lambda maturity: maturity.deposit_id,
+            )
+            to_book = page_of(
+                lambda limit: case_search.staff_queue(connection, branch, limit),
+                MOST_QUEUED,
+                lambda line: line.renewal.id,
+            )
+        return Agenda(due, to_book)
+
+    def file(self, actor: Actor, renewal_id: str) -> RenewalFile:
+        with self._reading(actor, Permission.READ_STEPS) as connection:
+            renewal, now = existing(connection, renewal_id), self._sources(connection)
+            deposit = customers.deposit(connection, renewal.deposit_id)
+            holders, job = holders_of(connection, deposit), existing_job(connection, renewal.job_id)
+            names = case_search.names_of(connection, [renewal.customer_id, *renewal.terms.holders])
+            steps = self.storage.audit.entries(connection, renewal_id)
+            reader, rules = people.names_of(connection, actor.name), now.catalog.bank.renewals
+            changes, is_at_risk = None, False
+            if renewal.state in BEFORE_BOOKING:
+                found = terms_on_record(connection, renewal, now, self.storage.clock.now())
+                changes = list(dict.fromkeys(_changes(renewal, found, job, now)))
+                is_at_risk = isinstance(found, Reason) or bool(how_worse(renewal.terms, found))
+        return RenewalFile(
+            renewal=renewal,
+            deposit=deposit,
+            holders=holders,
+            names=names,
+            job=job,
+            changes=changes,
+            is_at_risk=is_at_risk,
+            steps=steps,
+            reader_is_maker=is_maker(renewal, reader),
+            reader_has_approved=has_approved(renewal, reader, rules),
+            is_within_readers_limit=rules.within_limit(
+                reader, renewal.amount, renewal.terms.currency
+            ),
+        )
+
+
+def _state_after(step: AuditEntry) -> object:
+    renewal = step.output.get("renewal") if isinstance(step.output, dict) else None
+    return renewal.get("state") if isinstance(renewal, dict) else None
+
+
+def _changes(
+    renewal: Renewal, found: RenewalTerms | Reason, job: Job, now: Sources
+) -> Iterator[str]:
+    agreed = renewal.terms
+    if agreed.revision > 1:
+        yield "These terms replace the ones that the customer first accepted."
+    if isinstance(found, Reason):
+        yield found.message
+    else:
+        if found.proceeds != agreed.proceeds:
+            new, old = (format_money(each.proceeds, agreed.currency) for each in (found, agreed))
+            yield f"The deposit now pays {new}, not {old}."
+        if found.instruction.on != agreed.instruction.on:
+            new, old = (day(each.instruction.on) for each in (found, agreed))
+            yield f"It would now take effect on {new}, not {old}."
+        if found.nominee != agreed.nominee:
+            yield "The nominee has changed."
+        yield from how_worse(agreed, found)
+        yield from rate_changes(agreed, found)
+    yield from _card_changes(renewal, job, now)
+
+
+def _card_changes(renewal: Renewal, job: Job, now: Sources) -> Iterator[str]:
+    instruction = renewal.terms.instruction
+    advised = (
+        {(each.product, each.version) for each in job.answer.rate_cards} if job.answer else set()
+    )
+    if job.answer and used_a_withdrawn_card(job.answer, now):
+        yield "A rate card that the advice used has been withdrawn."
+    card = in_force(now.catalog.cards, instruction.product, instruction.on)
+    if card and advised and (card.name, card.version) not in advised:
+        yield f"Version {card.version} of the rate card now applies, which the advice did not use."

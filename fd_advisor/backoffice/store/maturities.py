@@ -1,0 +1,70 @@
+"""Deposits by maturity date, each with its offer and its latest renewal."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from sqlalchemy import Connection, select, tuple_
+
+from fd_advisor.campaign.store.tables import offers
+from fd_advisor.customers.store.tables import customers, deposits
+from fd_advisor.instructions.store.tables import renewals
+
+
+@dataclass(frozen=True)
+class Maturity:
+    deposit_id: str
+    customer_id: str
+    customer_name: str
+    opted_out: bool
+    matures_on: date
+    proceeds: Decimal
+    currency: str
+    branch: str | None
+    standing_instruction: str
+    offer_job_id: str | None
+    renewal_id: str | None
+    renewal_state: str | None
+
+
+def between(
+    connection: Connection, first: date, last: date, *, branch: str, after: str | None, limit: int
+) -> list[Maturity]:
+    order = (deposits.c.matures_on, deposits.c.id)
+    page = select(deposits).where(
+        deposits.c.status.in_(("active", "renewed")), deposits.c.matures_on.between(first, last)
+    )
+    if branch:
+        page = page.where(deposits.c.branch == branch)
+    if after and (seen := connection.execute(select(*order).filter_by(id=after)).first()):
+        page = page.where(tuple_(*order) > tuple(seen))
+    due = page.order_by(*order).limit(limit).subquery()
+
+    any_renewal = renewals.alias("any_renewal")
+    latest = (
+        select(any_renewal.c.serial)
+        .where(any_renewal.c.deposit_id == due.c.id, any_renewal.c.matures_on == due.c.matures_on)
+        .order_by(any_renewal.c.serial.desc())
+        .limit(1)
+        .correlate(due)
+        .scalar_subquery()
+    )
+    its_offer = (offers.c.deposit_id == due.c.id) & (offers.c.matures_on == due.c.matures_on)
+    statement = (
+        select(
+            due.c.id.label("deposit_id"),
+            customers.c.name.label("customer_name"),
+            customers.c.opted_out,
+            *due.c["customer_id", "matures_on", "proceeds", "currency", "branch"],
+            due.c.standing_instruction,
+            offers.c.job_id.label("offer_job_id"),
+            renewals.c.id.label("renewal_id"),
+            renewals.c.state.label("renewal_state"),
+        )
+        .select_from(due)
+        .join(customers, customers.c.id == due.c.customer_id)
+        .outerjoin(offers, its_offer)
+        .outerjoin(renewals, renewals.c.serial == latest)
+        .order_by(due.c.matures_on, due.c.id)
+    )
+    return [Maturity(**row) for row in connection.execute(statement).mappings()]

@@ -1,0 +1,1 @@
+"""Offers on deposits that mature soon."""

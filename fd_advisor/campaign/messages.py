@@ -1,0 +1,80 @@
+"""A run of the maturity campaign: how far it has come, and what became of each deposit."""
+
+from datetime import date, time
+from typing import Literal
+
+from fd_advisor.advice.maturity_offer import OfferSummary
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.platform.message import Message
+from fd_advisor.platform.values import Value
+
+Outcome = Literal[
+    "offered",
+    "already_offered",
+    "has_renewal",
+    "opted_out",
+    "holder_deceased",
+    "deposit_frozen",
+    "deposit_pledged",
+    "not_priced",
+]
+Ending = Literal["completed", "outside_contact_hours"]
+
+
+class Timetable(Value):
+    time_zone: str
+    contact_from: time
+    contact_until: time
+
+
+class CampaignStart(Message):
+    silence_seconds: int = 60
+    """With no heartbeat for this long, the worker is taken for dead and another resumes."""
+
+
+class CampaignRef(Message):
+    run_id: str
+
+
+class Place(Value):
+    """Deposits are taken in this order, so the most urgent come first."""
+
+    matures_on: date
+    deposit_id: str
+
+
+class NotPriced(Value):
+    deposit_id: str
+    code: str
+    message: str
+
+
+class CampaignRun(CampaignRef):
+    """All that a run needs to carry on after a crash."""
+
+    started_by: str
+    first_day: date
+    last_day: date
+    due: int
+    """How many deposits matured on those days when the run began."""
+    reached: Place | None = None
+    counts: dict[Outcome, int]
+    not_priced: tuple[NotPriced, ...] = ()
+    """The first ones. The log names them all."""
+    ending: Ending | None = None
+
+    @property
+    def seen(self) -> int:
+        return sum(self.counts.values())
+
+
+class OfferMade(CampaignRef):
+    summary: OfferSummary
+
+
+class DepositOutcome(Value):
+    deposit: Deposit
+    outcome: Outcome
+    job_id: str | None = None
+    summary: OfferSummary | None = None
+    problem: NotPriced | None = None

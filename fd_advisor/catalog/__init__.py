@@ -1,0 +1,1 @@
+"""What the bank publishes: its bank file, rate cards and policies."""

@@ -1,0 +1,119 @@
+"""The bank file: one bank's calendar, products and rules."""
+
+from collections import Counter
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Annotated, Self
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from pydantic import AfterValidator, Field, model_validator
+
+from fd_advisor.catalog.rules import CampaignRules, RenewalRules
+from fd_advisor.deposits.closure import ClosureRule
+from fd_advisor.deposits.conventions import Conventions, Payout
+from fd_advisor.deposits.holidays import Holidays
+from fd_advisor.deposits.money import Currency
+from fd_advisor.deposits.rate_card import Scheme
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.values import ZERO, Identifier, Line, PositiveMoney, Rate, Value
+from fd_advisor.tax.payer import TaxSystem
+
+
+class UnknownProduct(InvalidInput):
+    pass
+
+
+def _known_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ValueError(f"{name} is not a time zone, such as Asia/Kolkata") from None
+    return name
+
+
+Age = Annotated[int, Field(ge=1, le=120)]
+
+
+class SeniorRule(Value):
+    """The uplifts apply only where the card has no column of its own for that age."""
+
+    age: Age = 60
+    uplift: Rate = ZERO
+    super_age: Age = 80
+    super_uplift: Rate = ZERO
+    """Over the senior rate."""
+
+
+class CitedClauses(Value):
+    """The number of the policy clause behind each of a product's rules."""
+
+    interest: Line
+    renewal: Line
+    early_closure: Line
+    tax: Line
+    senior: Line | None = None
+    insurance: Line | None = None
+
+
+class Product(Value):
+    id: Identifier
+    name: Line
+    currency: Currency
+    tax: TaxSystem
+    scheme: Scheme = "callable"
+    payouts: Annotated[tuple[Payout, ...], Field(min_length=1)] = ("maturity",)
+    """The first is the default."""
+    minimum: PositiveMoney | None = None
+    maximum: PositiveMoney | None = None
+    insured_up_to: PositiveMoney | None = None
+    interest: Conventions
+    senior: SeniorRule = SeniorRule()
+    early_closure: ClosureRule
+    policy: Identifier
+    clauses: CitedClauses
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.tax == "india" and self.currency != "INR":
+            raise ValueError('tax = "india" needs currency = "INR", since its limits are in rupees')
+        if self.minimum and self.maximum and self.minimum > self.maximum:
+            raise ValueError("minimum is above maximum")
+        return self
+
+    def takes(self, amount: Decimal) -> bool:
+        return amount > 0 and (self.minimum or amount) <= amount <= (self.maximum or amount)
+
+
+class Bank(Value):
+    name: Line
+    time_zone: Annotated[str, AfterValidator(_known_zone)]
+    grace_days: Annotated[int, Field(ge=0, le=90)] = 0
+    """For this long after maturity, a renewal is dated from the maturity date."""
+    advice_valid_days: Annotated[int, Field(ge=0, le=90)] = 7
+    grievance_contact: Line
+    holidays: Holidays = Holidays()
+    renewals: RenewalRules = RenewalRules()
+    campaign: CampaignRules = CampaignRules()
+    products: Annotated[tuple[Product, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _has_distinct_products(self) -> Self:
+        (product_id, count), *_ = Counter(product.id for product in self.products).most_common()
+        if count > 1:
+            raise ValueError(f"products: {product_id} is listed {count} times")
+        return self
+
+    def is_within_grace(self, matured_on: date, today: date) -> bool:
+        return today <= matured_on + timedelta(self.grace_days)
+
+    def renewal_date(self, matures_on: date, today: date) -> date:
+        return matures_on if self.is_within_grace(matures_on, today) else today
+
+    def product(self, product_id: str) -> Product:
+        for product in self.products:
+            if product.id == product_id:
+                return product
+        known = ", ".join(product.id for product in self.products)
+        raise UnknownProduct(
+            f"There is no product {product_id}. The bank has {known}.", field="product"
+        )

@@ -1,0 +1,141 @@
+"""Reads a bank file, with the rate cards and policies that it names."""
+
+import json
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from fd_advisor.catalog.bank import Bank, Product
+from fd_advisor.catalog.card_files.reader import read_card
+from fd_advisor.catalog.card_files.reading import CardChoices, CardReading
+from fd_advisor.catalog.policy import Policy
+from fd_advisor.catalog.policy_files.reader import read_policy
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.table_files.limits import read_file
+from fd_advisor.platform.table_files.text import NotText, decode_text
+from fd_advisor.platform.values import Identifier, Line, Value, describe_errors
+
+
+class BankFileRefused(InvalidInput):
+    """A bank file with problems, in itself or in the files that it names."""
+
+
+class _CardSource(CardChoices):
+    file: Line
+    effective_from: date | None = None
+
+
+class _PolicySource(Value):
+    id: Identifier
+    file: Line
+    effective_from: date | None = None
+
+
+class _ProductEntry(Product):
+    rate_cards: tuple[_CardSource, ...] = ()
+
+
+class _BankFile(Bank):
+    products: tuple[_ProductEntry, ...]
+    policies: tuple[_PolicySource, ...] = ()
+
+
+@dataclass(frozen=True)
+class CardFile:
+    product: str
+    reading: CardReading
+    effective_from: date | None
+
+
+@dataclass(frozen=True)
+class PolicyFile:
+    id: str
+    policy: Policy
+    effective_from: date | None
+
+
+@dataclass(frozen=True)
+class BankBundle:
+    """A bank file as it was read, with its cards and policies."""
+
+    bank: Bank
+    cards: tuple[CardFile, ...]
+    policies: tuple[PolicyFile, ...]
+
+
+def read_bank_file(path: Path) -> BankBundle:
+    """Reads a bank file, and the files that it names, from its own folder."""
+    return read_bank(path.name, lambda name: read_file(path.parent / name))
+
+
+def read_bank(name: str, open_file: Callable[[str], bytes]) -> BankBundle:
+    """Reads a bank file through `open_file`, and reports all its files' problems together."""
+    entries = _parse(open_file(name), name)
+    problems: list[str] = []
+    cards, policies = [], []
+    for product in entries.products:
+        for source in product.rate_cards:
+            choices = CardChoices(**{key: getattr(source, key) for key in CardChoices.model_fields})
+            try:
+                reading = read_card(open_file(source.file), source.file, choices)
+            except InvalidInput as error:
+                problems += _problems_of(source.file, error)
+            else:
+                problems += [f"{source.file}: {problem}" for problem in reading.errors]
+                cards.append(CardFile(product.id, reading, source.effective_from))
+    for policy in entries.policies:
+        try:
+            content = read_policy(open_file(policy.file), policy.file)
+        except InvalidInput as error:
+            problems += _problems_of(policy.file, error)
+        else:
+            policies.append(PolicyFile(policy.id, content, policy.effective_from))
+    if problems:
+        raise BankFileRefused(f"The files that {name} names have problems.", problems=problems)
+
+    rules = entries.model_dump_json(
+        exclude={"policies": True, "products": {"__all__": {"rate_cards"}}}
+    )
+    return BankBundle(Bank.model_validate_json(rules), tuple(cards), tuple(policies))
+
+
+def _parse(content: bytes, name: str) -> _BankFile:
+    try:
+        text = decode_text(content)
+        # A TOML float stays as typed, so 0.10 never passes through binary.
+        document = tomllib.loads(text, parse_float=lambda typed: typed.replace("_", ""))
+    except NotText as error:
+        raise BankFileRefused(f"{name} is not a TOML file. {error.message}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise BankFileRefused(f"{name} is not valid TOML: {error}.") from None
+    try:
+        return _validate(document)
+    except ValidationError as error:
+        problems = describe_errors(error.errors())
+        raise BankFileRefused(f"{name} has mistakes.", problems=problems) from None
+
+
+def _validate(document: dict[str, object]) -> _BankFile:
+    """Validates the file, taking a whole number such as `minimum = 1000` for a decimal."""
+    try:
+        return _BankFile.model_validate_json(json.dumps(document, default=str))
+    except ValidationError as error:
+        for each in error.errors():
+            if each["type"] == "decimal_string" and type(each["input"]) is int:
+                _put(document, each["loc"], str(each["input"]))
+    return _BankFile.model_validate_json(json.dumps(document, default=str))
+
+
+def _put(document: Any, path: tuple[int | str, ...], value: str) -> None:
+    for step in path[:-1]:
+        document = document[step]
+    document[path[-1]] = value
+
+
+def _problems_of(file: str, error: InvalidInput) -> list[str]:
+    return [f"{file}: {problem}" for problem in (error.message, *error.problems)]

@@ -1,0 +1,41 @@
+"""Whether a bank's file, cards and policies fit together well enough to give advice."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Catalog, in_force
+
+
+def catalog_problems(catalog: Catalog, today: date) -> list[str]:
+    return [
+        f"{product.id}: {problem}"
+        for product in catalog.bank.products
+        for check in (_card_problems, _policy_problems)
+        for problem in check(product, catalog, today)
+    ]
+
+
+def _card_problems(product: Product, catalog: Catalog, today: date) -> Iterator[str]:
+    cards = [card for card in catalog.cards if card.name == product.id]
+    if not cards:
+        yield "it has no rate card. Name one under [[products.rate_cards]]"
+    for day in sorted({max(card.effective_from, today) for card in cards}):
+        card = in_force(cards, product.id, day)
+        if card and not any(slab.scheme == product.scheme for slab in card.content.slabs):
+            yield f"its card from {card.effective_from} has no rates for a {product.scheme} deposit"
+
+
+def _policy_problems(product: Product, catalog: Catalog, today: date) -> Iterator[str]:
+    versions = [policy for policy in catalog.policies if policy.name == product.policy]
+    for day in sorted({today} | {max(policy.effective_from, today) for policy in versions}):
+        policy = in_force(versions, product.policy, day)
+        if policy is None:
+            yield f"no policy with the id {product.policy} is in force. Name it under [[policies]]"
+            continue
+        for rule, number in product.clauses:
+            if number and policy.content.clause(number) is None:
+                yield (
+                    f"its {rule} rule cites clause {number}, which the policy {product.policy} "
+                    f"from {policy.effective_from} does not have"
+                )

@@ -1,0 +1,193 @@
+"""Works out what a set of files would change in the catalog."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.catalog.bank_file import BankBundle, CardFile, PolicyFile
+from fd_advisor.catalog.consistency import catalog_problems
+from fd_advisor.catalog.messages import ChangeItem, Document, StoredBank, StoredCard, StoredPolicy
+from fd_advisor.catalog.model import Catalog, Published, in_force
+from fd_advisor.catalog.policy import Policy
+from fd_advisor.catalog.reader import assemble
+from fd_advisor.deposits.card_diff import differences
+from fd_advisor.platform.errors import InvalidInput
+
+_UNPUBLISHED = 2**31  # Sorts after every real version.
+
+
+class ChangeRefused(InvalidInput):
+    pass
+
+
+@dataclass(frozen=True)
+class Proposal:
+    document: Document
+    item: ChangeItem
+
+
+def check_alone(bundle: BankBundle, today: date) -> list[str]:
+    """Checks a bank file as if nothing were published yet. Returns its warnings."""
+    proposals = bundle_proposals(bundle, None, today)
+    documents = [proposal.document for proposal in proposals]
+    refuse_if_inconsistent(None, documents, {}, today)
+    return [f"{each.item.name}: {warning}" for each in proposals for warning in each.item.warnings]
+
+
+def bundle_proposals(bundle: BankBundle, current: Catalog | None, today: date) -> list[Proposal]:
+    catalog = replace(current, bank=bundle.bank) if current else Catalog(bundle.bank, (), ())
+    before = _settings(current.bank) if current else {}
+    changes = _changes(before, _settings(bundle.bank)) if current else ["the first bank file"]
+    document = Document("bank_file", "bank", today, StoredBank(bank=bundle.bank))
+    return [
+        _proposal(document, changes),
+        *(_card_proposal(card, catalog, today, standing=True) for card in bundle.cards),
+        *(_policy_proposal(policy, catalog, today, standing=True) for policy in bundle.policies),
+    ]
+
+
+def file_proposal(file: CardFile | PolicyFile, catalog: Catalog, today: date) -> Proposal:
+    if isinstance(file, CardFile):
+        return _card_proposal(file, catalog, today, standing=False)
+    used = sorted({product.policy for product in catalog.bank.products})
+    if file.id not in used:
+        raise ChangeRefused(
+            f"No product uses a policy called {file.id}. They use {', '.join(used)}.",
+            field="policy",
+        )
+    return _policy_proposal(file, catalog, today, standing=False)
+
+
+def _card_proposal(file: CardFile, catalog: Catalog, today: date, *, standing: bool) -> Proposal:
+    """A `standing` file is one that the bank file names, and so is sent with every apply."""
+    _refuse_unless_publishable(file, catalog.bank)
+    card, stated = file.reading.card, file.effective_from or file.reading.effective_from
+    document = Document("rate_card", file.product, stated or today, StoredCard(card=card))
+    if standing and not stated and (old := _replaced(catalog.cards, file.product, card, today)):
+        return _proposal(document, [], [old])
+    warnings = [str(problem) for problem in file.reading.problems]
+    if file.reading.effective_from not in (None, document.effective_from):
+        warnings.append(f"The file itself gives {file.reading.effective_from} as its date.")
+    before = in_force(catalog.cards, file.product, document.effective_from)
+    if before is None:
+        return _proposal(
+            document, [f"the first card for this date, of {len(card.slabs)} slabs"], warnings
+        )
+    changes = [str(each) for each in differences(before.content, card, document.effective_from)]
+    if not changes and (before.content != card or stated not in (None, before.effective_from)):
+        changes = [f"the same rates as version {before.version}"]
+    return _proposal(document, changes, warnings)
+
+
+def _policy_proposal(
+    file: PolicyFile, catalog: Catalog, today: date, *, standing: bool
+) -> Proposal:
+    stated = file.effective_from
+    document = Document("policy", file.id, stated or today, StoredPolicy(policy=file.policy))
+    if (
+        standing
+        and not stated
+        and (old := _replaced(catalog.policies, file.id, file.policy, today))
+    ):
+        return _proposal(document, [], [old])
+    before = in_force(catalog.policies, file.id, document.effective_from)
+    changes = (
+        _changes(_clauses(before.content), _clauses(file.policy))
+        if before
+        else [f"the first version, of {len(file.policy.clauses)} clauses"]
+    )
+    return _proposal(document, changes, file.policy.warnings)
+
+
+def refuse_if_inconsistent(
+    current: Catalog | None, documents: Sequence[Document], held: dict[str, str], today: date
+) -> None:
+    """`held` is the currency of each product in which customers have deposits."""
+    catalog = with_documents(current, documents)
+    # A withdrawal can leave a product with no card, which must not hold up other changes.
+    already = catalog_problems(current, today) if current else []
+    for each in documents:
+        already = [problem for problem in already if not problem.startswith(f"{each.name}:")]
+    offered = {product.id: product.currency for product in catalog.bank.products}
+    dated = [(each.kind, each.name, each.effective_from) for each in documents]
+    problems = [
+        *(each for each in catalog_problems(catalog, today) if each not in already),
+        *(
+            f"{product}: customers hold {currency} deposits in it, so it must stay"
+            for product, currency in held.items()
+            if offered.get(product) != currency
+        ),
+        *(
+            f"{name}: two files take effect on {day}. Give each its own effective_from"
+            for kind, name, day in dict.fromkeys(dated)
+            if dated.count((kind, name, day)) > 1
+        ),
+    ]
+    if problems:
+        raise ChangeRefused("The bank file, cards and policies do not agree.", problems=problems)
+
+
+def with_documents(current: Catalog | None, documents: Sequence[Document]) -> Catalog:
+    return assemble(((_UNPUBLISHED, document) for document in documents), onto=current)
+
+
+def _refuse_unless_publishable(file: CardFile, bank: Bank) -> None:
+    currency = bank.product(file.product).currency
+    problems = [str(problem) for problem in file.reading.errors]
+    if file.reading.currency not in (None, currency):
+        problems.append(f"The card is in {file.reading.currency}, and the product in {currency}.")
+    if problems:
+        raise ChangeRefused(f"The card of {file.product} cannot be published.", problems=problems)
+
+
+def _replaced(versions: Sequence[Published[Any]], name: str, content: object, today: date) -> str:
+    """An old file left beside the bank file must not undo what was published since."""
+    current = in_force(versions, name, today)
+    same = [each.version for each in versions if (each.name, each.content) == (name, content)]
+    if not same or (current and current.version in same):
+        return ""
+    return (
+        f"This file is version {same[-1]}, which is not the one in force. "
+        "Give it an effective_from to publish it again."
+    )
+
+
+def _proposal(document: Document, changes: Sequence[str], warnings: Sequence[str] = ()) -> Proposal:
+    item = ChangeItem(
+        kind=document.kind,
+        name=document.name,
+        effective_from=document.effective_from,
+        changed=bool(changes),
+        differences=tuple(changes),
+        warnings=tuple(warnings),
+    )
+    return Proposal(document, item)
+
+
+def _changes(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [
+        f"{key}: {before.get(key, 'none')} -> {after.get(key, 'none')}"
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+
+
+def _clauses(policy: Policy) -> dict[str, str]:
+    clauses = {f"clause {each.number}": f'"{each.title}: {each.text}"' for each in policy.clauses}
+    return {"title": policy.title, **clauses}
+
+
+def _settings(bank: Bank) -> dict[str, Any]:
+    document = bank.model_dump(mode="json", exclude_none=True)
+    document["products"] = {product["id"]: product for product in document["products"]}
+    return {"order of products": list(document["products"]), **dict(_flattened(document))}
+
+
+def _flattened(settings: dict[str, Any], path: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{path}{key}.")
+        else:
+            yield f"{path}{key}", value

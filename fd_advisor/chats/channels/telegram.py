@@ -1,0 +1,147 @@
+"""The Telegram Bot API."""
+
+import logging
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import AliasPath, AwareDatetime, BaseModel, ConfigDict, Field
+
+from fd_advisor.chats.channels.http import Provider, read_as
+from fd_advisor.chats.channels.port import (
+    Address,
+    Event,
+    Incoming,
+    NotSent,
+    ProviderError,
+    ProviderId,
+    Undeliverable,
+    same_secret,
+)
+from fd_advisor.chats.channels.telegram_rich_text import words_in
+
+# Telegram's own messages, such as "Asha joined". Any other gets a reply, even of a new kind.
+_SERVICE = re.compile(
+    r".*(chat|forum_topic|giveaway|suggested_post)_.*|pinned_message|connected_website"
+    r"|.*_(added|allowed|changed|created|deleted|done|triggered)"
+)
+_COMMAND = re.compile(r"/(start|help|ask|unlink)(?:@\w+)?(?:\s+|$)", re.IGNORECASE)
+_TOKEN_IN_URL = re.compile(r"/bot[^/]+/sendMessage")
+
+
+class _Chat(BaseModel):
+    id: int
+    type: str
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    chat: _Chat
+    date: AwareDatetime | None = None
+    text: str | None = None
+    rich_message: Any = None
+    caption: str = ""
+    media_group_id: ProviderId | None = None
+    message_thread_id: int | None = None
+    is_topic_message: bool = False
+
+
+class _Update(BaseModel):
+    update_id: int
+    message: _Message | None = None
+
+
+class _Hints(BaseModel):
+    retry_after: int | None = None
+
+
+class _Result(BaseModel):
+    ok: bool
+    message_id: int | None = Field(None, validation_alias=AliasPath("result", "message_id"))
+    description: str = ""
+    parameters: _Hints = _Hints()
+
+
+class Telegram:
+    name = "telegram"
+    longest_message = 4096
+
+    def __init__(self, url: str, bot_token: str, webhook_secret: str) -> None:
+        self._provider = Provider(url)
+        self._token = bot_token
+        self._secret = webhook_secret
+        logging.getLogger("httpx").addFilter(_hide_token)
+
+    def is_authentic(self, headers: Mapping[str, str], body: bytes) -> bool:
+        return same_secret(headers.get("x-telegram-bot-api-secret-token"), self._secret)
+
+    def handshake(self, query: Mapping[str, str]) -> str | None:
+        return None
+
+    def read(self, body: bytes) -> list[Event]:
+        update = read_as(_Update, body)
+        if isinstance(update, ProviderError):
+            return [update]
+        if (message := update.message) is None:
+            return []
+
+        def said(id: object, text: str = "") -> Incoming:
+            return Incoming(str(id), _address(message), _without_command(text), message.date)
+
+        if message.text is not None:
+            return [said(update.update_id, message.text)]
+        if message.rich_message is not None:
+            return [said(update.update_id, words_in(message.rich_message))]
+        caption = [said(f"{update.update_id}:caption", message.caption)] if message.caption else []
+        if not caption and any(map(_SERVICE.fullmatch, message.model_extra or ())):
+            return []
+        # An album comes as one update for each photo, and needs no reply to each.
+        return [said(message.media_group_id or update.update_id), *caption]
+
+    def request_identities(self) -> None:
+        """Telegram has none."""
+
+    def send(self, address: Address, text: str) -> str:
+        chat, _, topic = address.id.partition("/")
+        # With no parse_mode, nothing in the text is markup.
+        body: dict[str, Any] = {
+            "chat_id": int(chat),
+            "text": text,
+            "link_preview_options": {"is_disabled": True},
+        }
+        if topic:
+            body["message_thread_id"] = int(topic)
+        answered = self._provider.post(f"/bot{self._token}/sendMessage", body)
+        result = answered.parsed(_Result)
+        if result is None:
+            raise NotSent(f"{answered.status}, not from Telegram", answered.retry_after)
+        if not result.ok:
+            outcome = f"{answered.status} {result.description.replace(self._token, '')[:200]}"
+            if answered.is_final:
+                raise Undeliverable(outcome)
+            raise NotSent(outcome, result.parameters.retry_after or answered.retry_after)
+        return f"{chat}/{result.message_id}"
+
+    def close(self) -> None:
+        self._provider.close()
+
+
+def _address(message: _Message) -> Address:
+    is_group = message.chat.type != "private"
+    topic = message.message_thread_id if is_group and message.is_topic_message else None
+    return Address(f"{message.chat.id}/{topic}" if topic else str(message.chat.id), is_group)
+
+
+def _without_command(text: str) -> str:
+    """A deep link arrives as `/start CODE`, and in a group a bot hears only commands."""
+    command = _COMMAND.match(text)
+    if command is None:
+        return text
+    return "unlink" if command[1].lower() == "unlink" else text[command.end() :] or "help"
+
+
+def _hide_token(record: logging.LogRecord) -> bool:
+    """httpx logs each request's address, and Telegram's addresses hold the token."""
+    record.msg, record.args = _TOKEN_IN_URL.sub("/bot…/sendMessage", record.getMessage()), ()
+    return True

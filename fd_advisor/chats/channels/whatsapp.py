@@ -1,0 +1,99 @@
+"""The WhatsApp Cloud API."""
+
+import hmac
+import re
+from collections.abc import Mapping
+
+from pydantic import AliasPath, BaseModel, Field
+
+from fd_advisor.chats.channels.http import Answered, Provider
+from fd_advisor.chats.channels.port import (
+    Address,
+    Event,
+    NotSent,
+    ProviderId,
+    Undeliverable,
+    same_secret,
+)
+from fd_advisor.chats.channels.whatsapp_webhook import PASSING_CODES, Error, events_in
+
+# WhatsApp has no escapes, so its formatting marks are swapped for ones that look the same.
+_MARK = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
+_LOOKALIKES = {
+    "*": "\N{ASTERISK OPERATOR}",
+    "~": "\N{TILDE OPERATOR}",
+    "`": "\N{MODIFIER LETTER GRAVE ACCENT}",
+    "_": "\N{MODIFIER LETTER LOW MACRON}",
+}
+
+
+class _Failure(BaseModel):
+    error: Error
+
+
+class _Receipt(BaseModel):
+    id: ProviderId = Field(validation_alias=AliasPath("messages", 0, "id"))
+
+
+class WhatsApp:
+    name = "whatsapp"
+    longest_message = 4096
+
+    def __init__(
+        self, url: str, phone_number_id: str, access_token: str, app_secret: str, verify_token: str
+    ) -> None:
+        self._provider = Provider(url, {"Authorization": f"Bearer {access_token}"})
+        self._number = phone_number_id
+        self._app_secret = app_secret.encode()
+        self._verify_token = verify_token
+        self._checks_identities = False
+
+    def is_authentic(self, headers: Mapping[str, str], body: bytes) -> bool:
+        signature = hmac.digest(self._app_secret, body, "sha256").hex()
+        return same_secret(headers.get("x-hub-signature-256"), f"sha256={signature}")
+
+    def handshake(self, query: Mapping[str, str]) -> str | None:
+        knows_token = same_secret(query.get("hub.verify_token"), self._verify_token)
+        subscribes = query.get("hub.mode") == "subscribe"
+        return query.get("hub.challenge") if knows_token and subscribes else None
+
+    def read(self, body: bytes) -> list[Event]:
+        return events_in(body, self._number)
+
+    def request_identities(self) -> None:
+        """Switches on the number's identity change check, which Meta leaves off."""
+        if not self._checks_identities:
+            setting = {"user_identity_change": {"enable_identity_key_check": True}}
+            answered = self._provider.post(f"/{self._number}/settings", setting)
+            if not answered.is_success:
+                raise _failure(answered)
+            self._checks_identities = True
+
+    def send(self, address: Address, text: str) -> str:
+        is_user_id = not address.is_group and not address.id.lstrip("+").isdecimal()
+        body = {
+            "messaging_product": "whatsapp",
+            "recipient_type": "group" if address.is_group else "individual",
+            "recipient" if is_user_id else "to": address.id,
+            "type": "text",
+            "text": {"body": _MARK.sub(lambda m: _LOOKALIKES[m[0]], text), "preview_url": False},
+        }
+        if address.identity:  # Meta then delivers it to that holder or to nobody.
+            body["recipient_identity_key_hash"] = address.identity
+        answered = self._provider.post(f"/{self._number}/messages", body)
+        if answered.is_success and (receipt := answered.parsed(_Receipt)):
+            return receipt.id
+        raise _failure(answered)
+
+    def close(self) -> None:
+        self._provider.close()
+
+
+def _failure(answered: Answered) -> NotSent | Undeliverable:
+    failure = answered.parsed(_Failure)
+    if failure is None:
+        return NotSent(f"{answered.status}, not from WhatsApp", answered.retry_after)
+    outcome = f"{answered.status} code {failure.error.code}"
+    if answered.is_final and failure.error.code not in PASSING_CODES:
+        return Undeliverable(outcome)
+    return NotSent(outcome, answered.retry_after)

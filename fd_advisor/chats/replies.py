@@ -1,0 +1,166 @@
+"""Replies: committed with what caused them, then sent one part at a time."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+
+import structlog
+from pydantic import JsonValue
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.chats import metrics, wording
+from fd_advisor.chats.channels.parts import first_part
+from fd_advisor.chats.channels.port import Channel, NotSent, Undeliverable
+from fd_advisor.chats.messages import ChatRef, ChatReply, ReplyKind, ReplyProgress, ReplyState
+from fd_advisor.chats.store import chat_replies, chat_reply_parts, chats
+from fd_advisor.chats.store.chat_replies import Pending
+from fd_advisor.chats.store.chat_reply_parts import FailedPart
+from fd_advisor.jobs.store import jobs
+from fd_advisor.platform.ids import new_id
+from fd_advisor.platform.outbox_messages import EventType, WorkflowCall
+from fd_advisor.platform.paging import Page, page_of
+from fd_advisor.platform.store.database import after_commit
+from fd_advisor.storage import Storage
+
+# WhatsApp takes a free-form reply for only this long, and by then the advice is stale anyway.
+PATIENCE = timedelta(hours=24)
+_SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=10), timedelta(minutes=5)
+
+log = structlog.get_logger()
+
+
+def queue_reply(
+    storage: Storage,
+    connection: Connection,
+    chat_id: str,
+    text: str,
+    kind: ReplyKind = "notice",
+    job_id: str | None = None,
+) -> None:
+    text, now = text.replace("\0", "").strip(), storage.clock.now()  # PostgreSQL refuses a NUL.
+    if chat_replies.add(connection, new_id("RP"), chat_id, kind, job_id, text, now):
+        storage.outbox.send(connection, WorkflowCall(workflow="chat", subject_id=chat_id))
+
+
+def reply_if_asked_in_a_chat(
+    storage: Storage, connection: Connection, event_type: EventType, data: dict[str, JsonValue]
+) -> None:
+    """A subscriber to the outbox, which queues a job's ending for the chat that asked."""
+    if event_type != "job.ended":
+        return
+    job_id = str(data["job_id"])
+    chat_id = chats.chat_that_asked(connection, job_id)
+    if chat_id and (job := jobs.find(connection, job_id)):
+        queue_reply(storage, connection, chat_id, wording.ending_of(job), "answer", job_id)
+
+
+def note_undelivered(
+    storage: Storage, connection: Connection, channel: str, part: FailedPart
+) -> None:
+    """Fails the reply that a provider took and then lost, or sends it again from that part."""
+    reply, now = chat_replies.lock_if_taken(connection, part.reply_id), storage.clock.now()
+    if reply is None:
+        return
+    if part.is_final:
+        chat_replies.note_failed_later(connection, part.reply_id, part.failure, now)
+        _count(connection, channel, part.reply_id, "failed", part.failure)
+        return
+    # As long again as it has waited, so that the pauses double.
+    pause = min(max(now - reply.created_at, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+    start = min(part.starts_at, reply.sent_up_to)
+    chat_replies.send_again(connection, part.reply_id, part.failure, start, now + pause)
+    storage.outbox.send(connection, WorkflowCall(workflow="chat", subject_id=reply.chat_id))
+
+
+class ChatReplies:
+    def __init__(self, storage: Storage, channels: Mapping[str, Channel]) -> None:
+        self._storage = storage
+        self._channels = channels
+
+    @property
+    def can_send(self) -> bool:
+        return bool(self._channels)
+
+    def newest_first(
+        self, actor: Actor, *, cursor: str | None, size: int, **matching: str | None
+    ) -> Page[ChatReply]:
+        actor.require(Permission.MANAGE_WEBHOOKS)
+        with self._storage.database.reading() as connection:
+            return page_of(
+                lambda limit: chat_replies.newest_first(
+                    connection, after=cursor, limit=limit, **matching
+                ),
+                size,
+                lambda reply: reply.id,
+            )
+
+    def send_next_part(self, chat: ChatRef) -> ReplyProgress:
+        """Raises NotSent when the same part should be tried again."""
+        with self._storage.database.reading() as connection:
+            reply = chat_replies.next_pending(connection, chat.chat_id)
+        if reply is None:
+            return ReplyProgress(more=False)
+        now = self._storage.clock.now()
+        if reply.about_customer not in (None, reply.chats_customer):
+            self._note(reply, "withheld", "the chat is no longer linked to that customer")
+        elif reply.is_for_last_holder:
+            self._note(reply, "withheld", "the chat may have changed hands")
+        elif now - reply.created_at > PATIENCE:
+            self._note(reply, "failed", "gave up")
+        elif reply.resend_at and reply.resend_at > now:
+            raise NotSent("waiting to send it again", (reply.resend_at - now).total_seconds())
+        else:
+            self._attempt(reply)
+        return ReplyProgress(more=True)
+
+    def _attempt(self, reply: Pending) -> None:
+        rest = reply.text[reply.sent_up_to :]
+        try:
+            if (channel := self._channels.get(reply.channel)) is None:
+                raise NotSent(f"this worker has no {reply.channel} settings")
+            if reply.address.identity is None and not reply.address.is_group:
+                _request_identities(channel)
+            part = first_part(rest, channel.longest_message)
+            provider_id = channel.send(reply.address, part.rstrip())
+        except Undeliverable as refusal:
+            self._note(reply, "failed", str(refusal))
+        except NotSent as failure:
+            self._note(reply, "pending", str(failure))
+            raise
+        else:
+            self._note_taken(reply, provider_id, left=len(rest[len(part) :].lstrip()))
+
+    def _note_taken(self, reply: Pending, provider_id: str, left: int) -> None:
+        state: ReplyState = "pending" if left else "sent"
+        sent, now = len(reply.text) - reply.sent_up_to - left, self._storage.clock.now()
+        with self._storage.database.writing() as connection:
+            failed = chat_reply_parts.note_taken(
+                connection, reply.channel, provider_id, reply.id, reply.sent_up_to
+            )
+            if chat_replies.note_attempt(connection, reply, state, None, sent, now):
+                _count(connection, reply.channel, reply.id, state, None)
+            if failed:
+                note_undelivered(self._storage, connection, reply.channel, failed)
+
+    def _note(self, reply: Pending, state: ReplyState, outcome: str) -> None:
+        now = self._storage.clock.now()
+        with self._storage.database.writing() as connection:
+            if chat_replies.note_attempt(connection, reply, state, outcome, 0, now):
+                _count(connection, reply.channel, reply.id, state, outcome)
+
+
+def _request_identities(channel: Channel) -> None:
+    """A refusal holds up no reply. It raises an alert, and the next reply asks again."""
+    try:
+        channel.request_identities()
+    except (NotSent, Undeliverable) as failure:
+        metrics.report_provider_error(channel.name, f"identity check not switched on: {failure}")
+
+
+def _count(
+    connection: Connection, channel: str, reply_id: str, state: ReplyState, outcome: str | None
+) -> None:
+    if state == "failed":
+        log.error("chat_reply_failed", reply_id=reply_id, outcome=outcome)
+    if state != "pending":
+        after_commit(connection, metrics.REPLIES.labels(channel, state).inc)

@@ -1,0 +1,163 @@
+"""Replies to chats. The pending ones, in order, are each chat's queue."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select, update
+
+from fd_advisor.chats.channels.port import Address
+from fd_advisor.chats.messages import ChatReply, ReplyKind, ReplyState
+from fd_advisor.chats.store.tables import chat_replies as replies
+from fd_advisor.chats.store.tables import chats
+from fd_advisor.jobs.store.tables import jobs
+from fd_advisor.platform.store.database import insert_if_absent, paged
+from fd_advisor.platform.store.waiting import Waiting
+
+_PENDING = replies.c.state == "pending"
+
+
+@dataclass(frozen=True)
+class Pending:
+    id: str
+    channel: str
+    address: Address
+    text: str
+    sent_up_to: int
+    """How many characters have gone through."""
+    created_at: datetime
+    resend_at: datetime | None
+    about_customer: str | None
+    chats_customer: str | None
+    is_for_last_holder: bool
+    """Whether the chat may have changed hands since the reply was asked for."""
+
+
+@dataclass(frozen=True)
+class Taken:
+    """A reply that the provider has taken some or all of."""
+
+    chat_id: str
+    sent_up_to: int
+    created_at: datetime
+
+
+def add(
+    connection: Connection,
+    reply_id: str,
+    chat_id: str,
+    kind: ReplyKind,
+    job_id: str | None,
+    text: str,
+    at: datetime,
+) -> bool:
+    """False if the job already has a reply of this kind."""
+    return insert_if_absent(
+        connection,
+        replies,
+        id=reply_id,
+        chat_id=chat_id,
+        kind=kind,
+        job_id=job_id,
+        text=text,
+        sent_up_to=0,
+        state="pending",
+        created_at=at,
+        touched_at=at,
+    )
+
+
+def next_pending(connection: Connection, chat_id: str) -> Pending | None:
+    """One that is half sent goes first, even if an older one committed meanwhile."""
+    row = connection.execute(
+        select(
+            replies,
+            chats.c.channel,
+            chats.c.address,
+            chats.c.is_group,
+            chats.c.identity,
+            chats.c.holder_changed_at,
+            jobs.c.accepted_at,
+            chats.c.customer_id.label("chats_customer"),
+            jobs.c.customer_id.label("about_customer"),
+        )
+        .select_from(replies.join(chats).outerjoin(jobs, jobs.c.id == replies.c.job_id))
+        .where(_PENDING, replies.c.chat_id == chat_id)
+        .order_by(replies.c.sent_up_to.desc(), replies.c.serial)
+        .limit(1)
+    ).first()
+    if row is None:
+        return None
+    changed = row.holder_changed_at
+    return Pending(
+        id=row.id,
+        channel=row.channel,
+        address=Address(row.address, row.is_group, row.identity),
+        text=row.text,
+        sent_up_to=row.sent_up_to,
+        created_at=row.created_at,
+        resend_at=row.resend_at,
+        about_customer=row.about_customer,
+        chats_customer=row.chats_customer,
+        is_for_last_holder=changed is not None and (row.accepted_at or row.created_at) < changed,
+    )
+
+
+def note_attempt(
+    connection: Connection,
+    reply: Pending,
+    state: ReplyState,
+    outcome: str | None,
+    sent: int,
+    at: datetime,
+) -> bool:
+    """False for a straggler, whose view of the reply is out of date, and which changes nothing."""
+    as_it_was = update(replies).filter_by(id=reply.id, state="pending", sent_up_to=reply.sent_up_to)
+    noted = as_it_was.values(
+        state=state, outcome=outcome, sent_up_to=reply.sent_up_to + sent, touched_at=at
+    )
+    return connection.execute(noted).rowcount > 0
+
+
+def lock_if_taken(connection: Connection, reply_id: str) -> Taken | None:
+    """The reply, unless it has failed or been withheld."""
+    columns = select(replies.c.chat_id, replies.c.sent_up_to, replies.c.created_at)
+    taken = columns.where(replies.c.id == reply_id, replies.c.state.in_(("pending", "sent")))
+    row = connection.execute(taken.with_for_update(key_share=True)).first()
+    return None if row is None else Taken(*row)
+
+
+def note_failed_later(connection: Connection, reply_id: str, outcome: str, at: datetime) -> None:
+    failed = {"state": "failed", "outcome": outcome, "touched_at": at}
+    connection.execute(update(replies).filter_by(id=reply_id), failed)
+
+
+def send_again(
+    connection: Connection, reply_id: str, outcome: str, starting_at: int, when: datetime
+) -> None:
+    again = {"state": "pending", "outcome": outcome, "sent_up_to": starting_at, "resend_at": when}
+    connection.execute(update(replies).filter_by(id=reply_id), again)
+
+
+def has_answer_failed_since(connection: Connection, chat_id: str, moment: datetime) -> bool:
+    failed = select(replies.c.id).filter_by(state="failed", chat_id=chat_id, kind="answer")
+    return connection.execute(failed.where(replies.c.touched_at > moment)).first() is not None
+
+
+def waiting_chats(connection: Connection) -> Waiting:
+    oldest = select(func.count(replies.c.chat_id.distinct()), func.min(replies.c.created_at))
+    return Waiting(*connection.execute(oldest.where(_PENDING)).one())
+
+
+def claim_forgotten(connection: Connection, before: datetime, now: datetime) -> set[str]:
+    """Chats with a pending reply that nothing has tried since `before`."""
+    forgotten = update(replies).where(_PENDING, replies.c.touched_at < before)
+    return set(connection.scalars(forgotten.values(touched_at=now).returning(replies.c.chat_id)))
+
+
+def newest_first(
+    connection: Connection, *, after: str | None, limit: int, **matching: str | None
+) -> list[ChatReply]:
+    shown = [column for column in replies.c if column.name in ChatReply.model_fields]
+    chosen = select(*shown).filter_by(**{name: each for name, each in matching.items() if each})
+    rows = connection.execute(paged(chosen, replies, after, limit)).mappings()
+    return [ChatReply.model_validate(dict(row)) for row in rows]

@@ -1,0 +1,3 @@
+from fd_advisor.cli.main import main
+
+main()

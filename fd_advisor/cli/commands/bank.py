@@ -1,0 +1,69 @@
+"""fd-advisor bank"""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fd_advisor.catalog.bank_file import read_bank_file
+from fd_advisor.catalog.proposals import check_alone
+from fd_advisor.cli.backends import services_for
+from fd_advisor.cli.change_view import show_change
+from fd_advisor.cli.options import DataDir, Preview
+from fd_advisor.cli.output import AsJson, console, print_json
+from fd_advisor.platform.clock import Clock
+from fd_advisor.platform.errors import Conflict, InvalidInput
+
+command = typer.Typer()
+
+BankFile = Annotated[Path, typer.Argument(metavar="FILE")]
+
+
+@command.command()
+def init(file: BankFile = Path("bank.toml"), as_json: AsJson = False) -> None:
+    """Write a commented bank file, with a sample rate card and policy beside it."""
+    file = file / "bank.toml" if file.is_dir() else file
+    if file.exists():
+        raise Conflict(f"{file} already exists, and was left as it is.")
+    targets = {
+        "bank.toml": file,
+        **{name: file.with_name(name) for name in ("rates.csv", "policy.md")},
+    }
+    written = {name: path for name, path in targets.items() if not path.exists()}
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        for name, path in written.items():
+            path.write_bytes((files("fd_advisor.cli") / "starter" / name).read_bytes())
+    except OSError as error:
+        where = error.filename or file.parent
+        raise InvalidInput(f"{where} cannot be written: {error.strerror}.") from None
+    if as_json:
+        print_json({"written": list(written.values())})
+    else:
+        console().print(f"Wrote {', '.join(map(str, written.values()))}.", soft_wrap=True)
+        console().print(f"Edit them, then run: fd-advisor bank apply {file}", soft_wrap=True)
+
+
+@command.command()
+def check(file: BankFile, as_json: AsJson = False) -> None:
+    """Check a bank file, and the cards and policies that it names. Needs no server."""
+    bundle = read_bank_file(file)
+    warnings = check_alone(bundle, Clock().today(bundle.bank.time_zone))
+    products = [product.id for product in bundle.bank.products]
+    if as_json:
+        print_json({"bank": bundle.bank.name, "products": products, "warnings": warnings})
+        return
+    for warning in warnings:
+        console().print(warning, style="yellow")
+    console().print(f"{file} is sound: {bundle.bank.name}, with {', '.join(products)}.")
+
+
+@command.command()
+def apply(
+    file: BankFile, preview: Preview = False, data_dir: DataDir = None, as_json: AsJson = False
+) -> None:
+    """Publish a bank file with its cards and policies: all of it, or none."""
+    bundle = read_bank_file(file)
+    with services_for(data_dir, may_create=True) as (services, actor):
+        show_change(services.publishing.apply_bank(actor, bundle, preview=preview), as_json=as_json)

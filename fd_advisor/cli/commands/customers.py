@@ -1,0 +1,186 @@
+"""fd-advisor customers"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from rich.progress import Progress
+from rich.table import Table
+
+from fd_advisor.cli.backends import services_for
+from fd_advisor.cli.options import DataDir, Preview
+from fd_advisor.cli.output import AsJson, console, print_json
+from fd_advisor.customers.export_files import columns
+from fd_advisor.customers.export_files.reader import LARGEST_EXPORT
+from fd_advisor.customers.imports.service import Export, OnStage
+from fd_advisor.customers.messages import Blanks, DateOrder, DecimalMark, FileChoices, ImportReport
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.money import format_money, format_rate
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.table_files.limits import read_file
+
+command = typer.Typer()
+
+
+@command.command("import")
+def import_file(
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    preview: Preview = False,
+    complete: Annotated[
+        Literal["yes", "no"] | None,
+        typer.Option(
+            help="Whether the file lists every active deposit, so that any other is gone."
+        ),
+    ] = None,
+    dates: Annotated[DateOrder | None, typer.Option(help="How to read 01/02/2026.")] = None,
+    decimal: Annotated[DecimalMark | None, typer.Option(help="The decimal mark.")] = None,
+    blanks: Annotated[
+        Blanks, typer.Option(help="What an empty cell does to a value on record.")
+    ] = "keep",
+    product: Annotated[str | None, typer.Option(help="For new deposits that name none.")] = None,
+    declaration_year: Annotated[
+        str | None, typer.Option(help="The tax year that a Y for a declaration stands for.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="The sheet to load.")] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="HEADER=COLUMN", help="Read a header as a column, or `ignore` it."),
+    ] = None,
+    code: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN:CODE=VALUE", help="Such as product:TD01=inr-deposit."),
+    ] = None,
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Load a CSV or XLSX export of customers and deposits: all of it, or none."""
+    for name, pairings in (("column", column), ("code", code)):
+        if any("=" not in pairing.strip("=") for pairing in pairings or ()):
+            raise InvalidInput(f"--{name} needs two sides with = between them. See --help.")
+    if declaration_year and not re.fullmatch("[0-9]{4}-[0-9]{2}", declaration_year):
+        raise InvalidInput("--declaration-year takes a tax year, such as 2026-27.")
+    choices = FileChoices(
+        dates=dates,
+        decimal=decimal,
+        blanks=blanks,
+        product=product,
+        declaration_year=declaration_year,
+        sheet=sheet,
+        column=tuple(column or ()),
+        code=tuple(code or ()),
+    )
+    export = Export(
+        read_file(file, LARGEST_EXPORT), file.name, choices, complete and complete == "yes"
+    )
+    with services_for(data_dir) as (services, actor), _progress_bar() as on_progress:
+        report = services.customers.imports.load_file(
+            actor, export, preview=preview, on_progress=on_progress
+        )
+    (print_json if as_json else _show_report)(report)
+
+
+@command.command()
+def template(as_json: AsJson = False) -> None:
+    """Print a CSV file with every column, and one fictional row."""
+    if as_json:
+        print_json({"columns": columns.TEMPLATE_COLUMNS, "csv": columns.template()})
+    else:
+        print(columns.template(), end="")
+
+
+@command.command()
+def show(
+    customer_id: Annotated[str, typer.Argument(metavar="ID")],
+    data_dir: DataDir = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a customer and their active deposits."""
+    with services_for(data_dir, needs_a_person=False) as (services, actor):
+        held = services.customers.holdings(actor, customer_id)
+    if as_json:
+        print_json({"customer": held.customer, "deposits": held.deposits})
+        return
+    console().print(f"{held.customer.id}  {held.customer.name}", style="bold")
+    console().print(_about_customer(held.customer))
+    for deposit in held.deposits:
+        console().print(f"\n{deposit.id}  {deposit.product}", style="bold")
+        console().print(_about_deposit(deposit))
+    if not held.deposits:
+        console().print("\nNo active deposits.")
+
+
+@contextmanager
+def _progress_bar() -> Iterator[OnStage]:
+    errors = console(stderr=True)
+    with Progress(console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Reading", total=None)
+        yield lambda stage, done, total: bar.update(
+            task, description=stage, completed=done, total=total
+        )
+
+
+def _show_report(report: ImportReport) -> None:
+    renamed = [f"{text} as {name}" for text, name in report.columns.items() if text != name]
+    if renamed:
+        console().print(f"Read {', '.join(renamed)}.")
+    for change in report.changes:
+        console().print(change, soft_wrap=True)
+    for warning in report.warnings:
+        console().print(warning, style="yellow", soft_wrap=True)
+    table = Table("", "Added", "Changed", "Unchanged", box=None)
+    for label, counts in (("Customers", report.customers), ("Deposits", report.deposits)):
+        table.add_row(label, *(f"{count:,}" for _, count in counts))
+    console().print(table)
+    if report.stale_deposits:
+        console().print(f"Stale deposits, left as they are: {report.stale_deposits:,}.")
+    if report.missing_deposits:
+        console().print(f"Deposits that can no longer be instructed: {report.missing_deposits:,}.")
+    console().print(f"Loaded as {report.id}." if report.id else "A preview: nothing was changed.")
+
+
+def _facts(facts: dict[str, object]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for label, value in facts.items():
+        if value:
+            table.add_row(label, str(value))
+    return table
+
+
+def _marks(**flags: bool) -> str:
+    return ", ".join(name.replace("_", " ") for name, is_set in flags.items() if is_set)
+
+
+def _about_customer(customer: Customer) -> Table:
+    return _facts(
+        {
+            "Born": customer.birth_date,
+            "Holder": f"{customer.holder_type}, {customer.residency}",
+            "PAN": "on file" if customer.has_pan else "none",
+            "Declarations": ", ".join(customer.declared_years),
+            "Other interest": customer.other_interest,
+            "Marked": _marks(
+                opted_out=customer.opted_out, frozen=customer.frozen, deceased=customer.deceased
+            ),
+        }
+    )
+
+
+def _about_deposit(deposit: Deposit) -> Table:
+    principal = format_money(deposit.principal, deposit.currency)
+    return _facts(
+        {
+            "Principal": f"{principal} at {format_rate(deposit.rate)}",
+            "Term": f"{deposit.tenure.in_words()}, {deposit.booked_on} to {deposit.matures_on}",
+            "Payout": deposit.payout,
+            "Proceeds": format_money(deposit.proceeds, deposit.currency),
+            "Instruction": deposit.standing_instruction,
+            "Holders": deposit.joint_holders and f"{', '.join(deposit.holders)}: {deposit.mandate}",
+            "Nominee": deposit.nominee,
+            "Linked account": deposit.payout_account,
+            "Branch": deposit.branch,
+            "Marked": _marks(pledged=deposit.pledged, frozen=deposit.frozen),
+        }
+    )

@@ -1,0 +1,42 @@
+"""fd-advisor read: how a message is understood."""
+
+from typing import Annotated, Any
+
+import typer
+
+from fd_advisor.advice.question import LONGEST_MESSAGE
+from fd_advisor.cli.options import local_today
+from fd_advisor.cli.output import AsJson, print_json
+from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.understanding.reader import read_message
+from fd_advisor.understanding.scoring import clarification_for_a_guest, labels_of
+
+
+def command(
+    text: Annotated[str, typer.Argument(help="The depositor's message.")], as_json: AsJson = False
+) -> None:
+    """Show how a guest's message is understood."""
+    if not text.strip() or len(text) > LONGEST_MESSAGE:
+        raise InvalidInput(f"A message has 1 to {LONGEST_MESSAGE:,} characters", field="text")
+    reading = read_message(text, local_today())
+    labels = labels_of(reading).model_dump(mode="json")
+    question = reading.question.model_dump(mode="json", exclude_none=True)
+    rest = {name: value for name, value in question.items() if name not in labels and value != []}
+    clarification = clarification_for_a_guest(reading)
+    if as_json:
+        print_json(labels | rest | {"clarification": clarification})
+        return
+    shown = labels | rest | ({"clarification": clarification.question} if clarification else {})
+    width = max(map(len, shown))
+    for name, value in shown.items():
+        print(f"{name:<{width}}  {_in_words(value)}")
+
+
+def _in_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return ", ".join(map(_in_words, value)) or "-"
+    if isinstance(value, dict):
+        return " ".join(f"{name} {each}" for name, each in value.items())
+    return "-" if value is None else str(value)

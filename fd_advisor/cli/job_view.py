@@ -1,0 +1,83 @@
+"""A job in the terminal: its progress, then its answer."""
+
+from decimal import Decimal
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from fd_advisor.cli.api_client import ApiClient, Json
+from fd_advisor.cli.output import console
+from fd_advisor.deposits.money import format_money, format_rate
+
+_COLUMNS_THAT_FIT = 4
+
+
+def ask_with_progress(client: ApiClient, request: Json) -> Json:
+    with console(stderr=True).status("Sending") as status:
+        return client.ask(request, lambda job: status.update(_progress(job)))
+
+
+def show_job(job: Json, *, in_full: bool = True) -> None:
+    out = console()
+    if asking := job["clarification"]:
+        out.print(asking["question"], *(f"  - {each}" for each in asking["choices"]), sep="\n")
+    elif error := job["error"]:
+        out.print(
+            f"The job failed at {error['step']} ({error['code']}): {error['message']}", style="red"
+        )
+    elif answer := job["answer"]:
+        _show_answer(answer, in_full)
+    else:
+        out.print(f"The job is {job['phase']}.")
+
+
+def _progress(job: Json) -> Text:
+    ahead = f", behind {job['jobs_ahead']} more in this conversation" if job["jobs_ahead"] else ""
+    return Text(f"Job {job['id']} is {job['phase']}{ahead}")
+
+
+def _show_answer(answer: Json, in_full: bool) -> None:
+    out, options = console(), answer["options"]
+    for first in range(0, len(options), _COLUMNS_THAT_FIT):
+        out.print(_table(answer, options[first : first + _COLUMNS_THAT_FIT]))
+    out.print(answer["text"])
+    if in_full and answer["assumptions"]:
+        out.print("\nAssumptions:", *(f"- {each}" for each in answer["assumptions"]), sep="\n")
+    if answer["citations"]:
+        out.print("\nSources:", style="dim")
+    for number, citation in enumerate(answer["citations"], 1):
+        quoted = f": {citation['quote']}" if in_full else ""
+        out.print(
+            f"[{number}] {citation['title']}, version {citation['version']}{quoted}", style="dim"
+        )
+
+
+def _table(answer: Json, options: list[Json]) -> Table:
+    table = Table("", box=box.SIMPLE_HEAD, pad_edge=False)
+    for option in options:
+        best = option["id"] == answer["recommended"]
+        heading = f"{option['label']}{' (best)' if best else ''}"
+        table.add_column(heading, justify="right", style="green" if best else "", overflow="fold")
+
+    def row(name: str, key: str, *, percent: bool = False) -> None:
+        figures = [Decimal(option[key]) for option in options]
+        currency = options[0]["currency"]
+        table.add_row(
+            name, *(format_rate(x) if percent else format_money(x, currency) for x in figures)
+        )
+
+    row("Principal", "principal")
+    row("Rate", "rate", percent=True)
+    row("Gross interest", "gross_interest")
+    if answer["pre_tax"]:
+        row("Pre-tax yield", "pre_tax_yield", percent=True)
+    else:
+        row("Tax", "tax")
+        row("Net interest", "net_interest")
+        row("After-tax yield", "after_tax_yield", percent=True)
+    if any(Decimal(option["tds"]) for option in options):
+        row("TDS", "tds")
+    if answer["recommended"]:
+        row(f"Worth on {answer['horizon']}", "value_at_horizon")
+    return table

@@ -1,0 +1,1 @@
+"""Customers, their deposits, and importing them from the core."""

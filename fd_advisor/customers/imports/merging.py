@@ -1,0 +1,147 @@
+"""What is stated, laid over what is on record."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from fd_advisor.catalog.bank import Bank, Product, UnknownProduct
+from fd_advisor.customers.export_files.parsed_import import BadValue, Fields
+from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.platform.values import Value
+
+
+def _defaults(model: type[Value]) -> Fields:
+    return {name: f.default for name, f in model.model_fields.items() if not f.is_required()}
+
+
+_NEW_CUSTOMER, _NEW_DEPOSIT = _defaults(Customer), _defaults(Deposit)
+_DECIDE_PROCEEDS = ("principal", "rate", "booked_on", "tenure", "payout")
+
+
+def merged_customer(before: Fields | None, stated: Fields, only_year: str | None) -> Fields:
+    if before is None and "name" not in stated:
+        raise BadValue(f"The customer {stated['id']} is not on record, and so needs a name.")
+    after = (before or _NEW_CUSTOMER) | stated
+    if before and only_year and "declared_years" in stated:
+        other_years = set(before["declared_years"]) - {only_year}
+        after["declared_years"] = tuple(sorted(other_years.union(stated["declared_years"])))
+    return after
+
+
+def merged_deposit(
+    before: Fields | None, stated: Fields, bank: Bank, default_product: str | None
+) -> Fields:
+    after = (before or _NEW_DEPOSIT) | stated
+    if before is None:
+        missing = [n for n in ("principal", "rate", "booked_on", "proceeds") if n not in stated]
+        if "matures_on" not in stated and "tenure" not in stated:
+            missing.append("matures_on or tenure")
+        if missing:
+            raise BadValue(
+                f"The deposit {stated['id']} is not on record, and so needs {', '.join(missing)}."
+            )
+    product = _product(after.get("product", default_product), stated.get("currency"), bank, before)
+    if product:
+        after.update(product=product.id, currency=product.currency)
+        _complete_term(after, before, stated, product, bank)
+    if after.pop("auto_renew", False):
+        was = (before or _NEW_DEPOSIT)["standing_instruction"]
+        after["standing_instruction"] = "renew" if was == "pay_out" else was
+    if before and "proceeds" not in stated:
+        for name in _DECIDE_PROCEEDS:
+            if after[name] != before[name]:
+                raise BadValue(f"The {name} of {after['id']} changes, so give its proceeds too.")
+    if after["status"] == "missing" and "status" not in stated:
+        after["status"] = "active"
+    if stated.get("joint_holders") == () and "mandate" not in stated:
+        after["mandate"] = "single"
+    return after
+
+
+def is_stale(before: Fields, after: Fields, settled: date | None) -> bool:
+    """Whether `after` describes a deposit, or a term of it, that this service has ended."""
+    if settled is None:
+        return False
+    has_ended = before["status"] in ("renewed", "closed")
+    return bool(has_ended or after["matures_on"] <= settled + DATE_SLACK)
+
+
+def matured_terms(before: Fields | None, after: Fields, today: date) -> Iterator[Fields]:
+    """The terms that this change shows to have run to maturity."""
+    was_active = before is not None and before["status"] == "active"
+    if before and was_active and _follows(before, after):
+        yield before
+    # One that ended before its maturity was broken, on a day that no export gives.
+    was_paid_out = was_active and after["status"] != "active" and after["matures_on"] <= today
+    if after["status"] == "renewed" or was_paid_out:
+        yield after
+
+
+def _follows(before: Fields, after: Fields) -> bool:
+    starts = after["booked_on"]
+    return bool(before["booked_on"] < starts and before["matures_on"] - DATE_SLACK <= starts)
+
+
+def _is_in(product: Product, currency: str | None) -> bool:
+    is_dollar = currency == "$" and product.currency.endswith("D")
+    return is_dollar or currency in (None, product.currency)
+
+
+def _product(
+    named: str | None, currency: str | None, bank: Bank, before: Fields | None
+) -> Product | None:
+    if named is None:
+        possible = [product for product in bank.products if _is_in(product, currency)]
+        if not possible:
+            raise BadValue(f"The bank has no product in {currency}.")
+        if len(possible) > 1:
+            raise BadValue(
+                f"The product could be {' or '.join(each.id for each in possible)}. Add a product "
+                "column, or use the option product."
+            )
+        return possible[0]
+    try:
+        product = bank.product(named)
+    except UnknownProduct as error:
+        if before and before["product"] == named:
+            return None  # An ended deposit may outlive its product.
+        raise BadValue(error.message) from None
+    if not _is_in(product, currency):
+        raise BadValue(f"The deposit is in {currency}, but {named} is in {product.currency}.")
+    return product
+
+
+def _complete_term(
+    after: Fields, before: Fields | None, stated: Fields, product: Product, bank: Bank
+) -> None:
+    """The tenure and the maturity date each follow from the other, where only one is given."""
+    start = after["booked_on"]
+    if not 1900 < start.year < 2200:
+        raise BadValue(f"The deposit cannot have been booked on {start}.")
+    if "matures_on" in stated and after["matures_on"] <= start:
+        raise BadValue(f"It matures on {after['matures_on']}, which is not after {start}.")
+    if isinstance(after.get("tenure"), int):
+        after["tenure"] = _with_unit(after["tenure"], start, after.get("matures_on"))
+    if before and all(after[n] == before[n] for n in ("booked_on", "tenure", "matures_on")):
+        return
+    if "matures_on" not in stated:
+        due = product.interest.end_of(after["tenure"], start)
+        stays = product.interest.holiday_maturity == "same-day"
+        after["matures_on"] = due if stays else bank.holidays.next_working_day(due)
+    elif "tenure" not in stated:
+        try:
+            after["tenure"] = Tenure.between(start, after["matures_on"])
+        except ValueError:
+            raise BadValue(f"It cannot run until {after['matures_on']}.") from None
+
+
+def _with_unit(count: int, start: date, end: date | None) -> Tenure:
+    for months, days in ((count, 0), (12 * count, 0), (0, count)):
+        if end and count and months <= 1200 and days <= 36500:
+            tenure = Tenure(months, days)
+            if abs(tenure.end(start) - end) <= DATE_SLACK:
+                return tenure
+    raise BadValue(
+        f"The tenure {count} has no unit, and the dates do not show one. Write it like {count}m "
+        f"or {count}d, or use the option column=HEADER=tenure_months."
+    )

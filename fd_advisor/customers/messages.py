@@ -1,0 +1,80 @@
+"""What is sent to load customers and deposits, and what came of it."""
+
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field, StringConstraints
+
+from fd_advisor.deposits.customer import Customer, Deposit, TaxYearLabel
+from fd_advisor.platform.message import Message, version
+from fd_advisor.platform.values import Line, Value
+
+DateOrder = Literal["day-first", "month-first"]
+DecimalMark = Literal["point", "comma"]
+Blanks = Literal["keep", "clear"]
+Pairing = Annotated[
+    str, StringConstraints(max_length=300, pattern=r"^[^\x00-\x1f]+=[^\x00-\x1f]+$")
+]
+
+
+class FileChoices(Value):
+    """How to read what a file leaves open."""
+
+    dates: DateOrder | None = Field(None, description="How to read 01/02/2026.")
+    decimal: DecimalMark | None = Field(None, description="The decimal mark, as in 1.234.")
+    blanks: Blanks = Field("keep", description="What an empty cell does to a value on record.")
+    product: Line | None = Field(None, description="For new deposits whose row names none.")
+    declaration_year: TaxYearLabel | None = Field(
+        None, description="The tax year that a Y in the declaration column stands for."
+    )
+    sheet: Line | None = Field(None, description="The sheet to load, where several could be.")
+    column: tuple[Pairing, ...] = Field(
+        (), description="`HEADER=COLUMN` or `HEADER=ignore`, for a header of your own."
+    )
+    code: tuple[Pairing, ...] = Field(
+        (), description="`COLUMN:CODE=VALUE`, such as `product:TD01=inr-deposit`."
+    )
+
+
+class CustomerRecord(Message):
+    """A field or a deposit that is left out stays as it is on record."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
+    customer: Customer
+    deposits: tuple[Deposit, ...] = ()
+
+
+class Counts(Value):
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+
+
+class Imported(Message):
+    """The audit's entry. It holds nothing from inside the file."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
+    id: str | None
+    """The audit's case. A preview has none."""
+    state: Literal["previewed", "loaded"]
+    source: Literal["file", "json"]
+    digest: str
+    """The SHA-256 of what was sent."""
+    customers: Counts
+    deposits: Counts
+    stale_deposits: int
+    """Left as they are, because this service has renewed or closed them since."""
+    missing_deposits: int = 0
+    """Active ones that a complete file left out, and that can no longer be instructed."""
+
+
+class ImportReport(Imported):
+    columns: dict[str, str] = Field(default_factory=dict)
+    """The template column that each header was read as."""
+    ignored_columns: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
+    """The first few, in words."""
+    warnings: tuple[str, ...] = ()

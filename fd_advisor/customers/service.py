@@ -1,0 +1,61 @@
+"""Customers and their deposits."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.customers.imports.instructions import Instructions
+from fd_advisor.customers.imports.service import CustomerImports
+from fd_advisor.customers.store import customers
+from fd_advisor.deposits.customer import Holdings
+from fd_advisor.platform.errors import NotFound
+from fd_advisor.storage import Storage
+
+
+class UnknownCustomer(NotFound):
+    pass
+
+
+def existing_holdings(connection: Connection, customer_id: str) -> Holdings:
+    holdings = customers.holdings_of(connection, customer_id)
+    if holdings is None:
+        raise UnknownCustomer(f"There is no customer {customer_id}.", field="customer_id")
+    return holdings
+
+
+def holdings_of(connection: Connection, customer_id: str) -> Holdings:
+    """For advice, which passes through workflow history and needs no nominee or whole account."""
+    own = existing_holdings(connection, customer_id)
+    others = sorted({deposit.customer_id for deposit in own.deposits} - {customer_id})
+    firsts = tuple(_for_advice(existing_holdings(connection, each)) for each in others)
+    return _for_advice(own).model_copy(update={"first_holders": firsts})
+
+
+def _for_advice(holdings: Holdings) -> Holdings:
+    deposits = tuple(
+        each.model_copy(update={"nominee": None, "payout_account": each.account_ending})
+        for each in holdings.deposits
+    )
+    return holdings.model_copy(update={"deposits": deposits})
+
+
+class Customers:
+    def __init__(
+        self, storage: Storage, catalog_reader: CatalogReader, instructions: Instructions
+    ) -> None:
+        self._storage = storage
+        self.imports = CustomerImports(storage, catalog_reader, instructions)
+
+    def holdings(self, actor: Actor, customer_id: str) -> Holdings:
+        actor.require(Permission.READ_CASES)
+        actor.acting_for(customer_id)
+        with self._storage.database.reading() as connection:
+            return existing_holdings(connection, customer_id)
+
+    def add_new(self, actor: Actor, records: Iterable[Holdings]) -> None:
+        """Customers and deposits that are already on record stay as they are."""
+        actor.require(Permission.LOAD_CUSTOMERS)
+        with self._storage.database.writing() as connection:
+            customers.add_new(connection, records)

@@ -1,0 +1,46 @@
+"""The terms that deposits have run to maturity. A deposit's own row holds only its latest."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, delete, insert, select
+
+from fd_advisor.customers.store.tables import past_terms
+from fd_advisor.deposits.customer import Deposit
+from fd_advisor.deposits.tenure import Tenure
+
+FIELDS = tuple(str(column.name) for column in past_terms.c)
+
+_OF_CUSTOMER = (
+    select(past_terms)
+    .where(past_terms.c.customer_id == bindparam("customer_id"))
+    .order_by(past_terms.c.matures_on, past_terms.c.id)
+)
+_REMOVE = delete(past_terms).where(
+    past_terms.c.id == bindparam("deposit_id"), past_terms.c.booked_on >= bindparam("since")
+)
+
+
+def add(connection: Connection, terms: Iterable[Mapping[str, Any]]) -> None:
+    """Each is a deposit's fields, and replaces any term of it that began then or later."""
+    rows = [
+        {name: each[name] for name in FIELDS} | {"tenure": str(each["tenure"])} for each in terms
+    ]
+    remove(connection, rows)
+    if rows:
+        connection.execute(insert(past_terms), rows)
+
+
+def remove(connection: Connection, terms: Iterable[Mapping[str, Any]]) -> None:
+    """Each term, and any later one of the same deposit."""
+    if keys := [{"deposit_id": each["id"], "since": each["booked_on"]} for each in terms]:
+        connection.execute(_REMOVE, keys)
+
+
+def of_customer(connection: Connection, customer_id: str) -> tuple[Deposit, ...]:
+    """Those on which the customer came first, oldest first."""
+    rows = connection.execute(_OF_CUSTOMER, {"customer_id": customer_id}).mappings()
+    return tuple(
+        Deposit.model_validate({**row, "tenure": Tenure.parse(row["tenure"]), "status": "renewed"})
+        for row in rows
+    )

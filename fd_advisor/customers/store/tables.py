@@ -1,0 +1,74 @@
+"""The tables of customers and their deposits."""
+
+from sqlalchemy import JSON, Boolean, Column, Date, ForeignKey, Index, Integer, Table, Text
+
+from fd_advisor.platform.store.columns import Exact
+from fd_advisor.platform.store.tables import metadata
+
+customers = Table(
+    "customers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("birth_date", Date),
+    Column("holder_type", Text, nullable=False),
+    Column("residency", Text, nullable=False),
+    Column("has_pan", Boolean, nullable=False),
+    Column("declared_years", JSON, nullable=False),
+    Column("other_interest", Exact, nullable=False),
+    Column("opted_out", Boolean, nullable=False),
+    Column("frozen", Boolean, nullable=False),
+    Column("deceased", Boolean, nullable=False),
+)
+
+
+deposits = Table(
+    "deposits",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("customer_id", Text, ForeignKey("customers.id"), nullable=False, index=True),
+    Column("product", Text, nullable=False, index=True),
+    Column("currency", Text, nullable=False),
+    Column("principal", Exact, nullable=False),
+    Column("rate", Exact, nullable=False),
+    Column("booked_on", Date, nullable=False),
+    Column("tenure", Text, nullable=False),
+    Column("payout", Text, nullable=False),
+    Column("matures_on", Date, nullable=False),
+    Column("proceeds", Exact, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("standing_instruction", Text, nullable=False),
+    Column("mandate", Text, nullable=False),
+    Column("nominee", Text),
+    Column("payout_account", Text),
+    Column("branch", Text),
+    Column("pledged", Boolean, nullable=False),
+    Column("frozen", Boolean, nullable=False),
+    Index(None, "status", "matures_on", "id"),
+)
+
+
+joint_holders = Table(
+    "joint_holders",
+    metadata,
+    Column("deposit_id", Text, ForeignKey("deposits.id"), primary_key=True),
+    Column("place", Integer, primary_key=True, autoincrement=False),
+    Column("customer_id", Text, ForeignKey("customers.id"), nullable=False, index=True),
+)
+
+
+past_terms = Table(
+    "past_terms",
+    metadata,
+    Column("id", Text, ForeignKey("deposits.id"), primary_key=True),
+    Column("booked_on", Date, primary_key=True),
+    Column("customer_id", Text, ForeignKey("customers.id"), nullable=False, index=True),
+    Column("product", Text, nullable=False),
+    Column("currency", Text, nullable=False),
+    Column("principal", Exact, nullable=False),
+    Column("rate", Exact, nullable=False),
+    Column("tenure", Text, nullable=False),
+    Column("payout", Text, nullable=False),
+    Column("matures_on", Date, nullable=False),
+    Column("proceeds", Exact, nullable=False),
+)

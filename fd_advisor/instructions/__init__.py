@@ -1,0 +1,1 @@
+"""Renewals: terms, consent, approval and booking, and the connectors to the core."""

@@ -1,0 +1,60 @@
+"""What passes between a renewal and the bank's core system."""
+
+from datetime import date
+from typing import Literal
+
+from fd_advisor.deposits.customer import DepositStatus, Mandate
+from fd_advisor.deposits.instruction import Instruction, NewDeposit
+from fd_advisor.platform.values import Identifier, Line, PositiveMoney, Value
+
+BookingMethod = Literal["ledger", "http", "staff"]
+
+
+class DepositInCore(Value):
+    """`renewed` means that the core has already renewed it by its standing instruction."""
+
+    status: DepositStatus
+    matures_on: date
+    principal: PositiveMoney
+    proceeds: PositiveMoney
+    pledged: bool
+    frozen: bool
+    payout_account: Line | None
+
+
+class Lodging(Value):
+    """Asks the core to hold the proceeds for this renewal, and not to renew on its own."""
+
+    renewal_id: str
+    instruction: Instruction
+    hold_until: date
+
+
+class BookingOrder(Value):
+    """Fixed before the first attempt, so that every retry sends the same order."""
+
+    renewal_id: str
+    instruction: Instruction
+    currency: str
+    proceeds: PositiveMoney
+    holders: tuple[str, ...]
+    mandate: Mandate
+    nominee: str | None
+    payout_account: str | None
+    replace_auto_renewal: bool
+    """Within grace, a deposit that the core renewed on its own is to be reversed."""
+
+
+class Booked(Value):
+    references: tuple[Identifier, ...]
+    """The core's id for each new deposit, in order; or for the payment, if there is none."""
+
+
+class Refused(Value):
+    code: Identifier
+    reason: Line
+
+
+class Booking(NewDeposit):
+    reference: str
+    value_date: date

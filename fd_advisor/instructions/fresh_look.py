@@ -1,0 +1,73 @@
+"""What a renewal would come to now, on today's cards and the deposit as it stands. Pure."""
+
+from collections.abc import Sequence
+from zoneinfo import ZoneInfo
+
+from fd_advisor.advice.wording import day
+from fd_advisor.catalog.model import NoRateCard, Sources
+from fd_advisor.deposits.customer import DATE_SLACK, Customer, Deposit
+from fd_advisor.deposits.obstacles import (
+    Reason,
+    obstacle_to,
+    obstacle_to_consent,
+    obstacle_to_paying_out,
+)
+from fd_advisor.instructions.deposit_term import (
+    before_auto_renewal,
+    is_term_ending,
+    is_term_starting,
+)
+from fd_advisor.instructions.renewal import Renewal
+from fd_advisor.instructions.repricing import ProceedsTooSmall, repriced
+from fd_advisor.instructions.terms import RenewalTerms
+from fd_advisor.platform.errors import InvalidInput
+
+
+def term_agreed(renewal: Renewal, deposit: Deposit, sources: Sources) -> Deposit | Reason:
+    """The deposit in the term that consent covers. Within grace, an auto-renewal is undone."""
+    bank, maturity, agreed = sources.catalog.bank, renewal.matures_on, renewal.terms.instruction
+    if deposit.currency != renewal.terms.currency:
+        return Reason(code="deposit_changed", message=f"The deposit is now in {deposit.currency}.")
+    if is_term_starting(deposit, maturity):
+        deposit = before_auto_renewal(deposit, maturity)
+        if agreed.kind == "renew_principal":
+            deposit = deposit.model_copy(update={"principal": agreed.deposits[0].principal})
+    elif not is_term_ending(deposit, maturity, bank.holidays):
+        if deposit.booked_on > maturity + DATE_SLACK:
+            return Reason(code="already_renewed", message="The deposit has already been renewed.")
+        return Reason(
+            code="maturity_changed",
+            message=f"The deposit now matures on {day(deposit.matures_on)}, not on "
+            f"{day(maturity)}, so it needs a new instruction.",
+        )
+    if deposit.status == "renewed" and bank.is_within_grace(deposit.matures_on, sources.today):
+        return deposit.model_copy(update={"status": "active"})
+    return deposit
+
+
+def terms_now(
+    renewal: Renewal, term: Deposit | Reason, holders: Sequence[Customer], sources: Sources
+) -> RenewalTerms | Reason:
+    """The terms on which it could be booked, or why it cannot be. `term` is from `term_agreed`."""
+    if isinstance(term, Reason):
+        return term
+    if obstacle := obstacle_to(term, holders) or _void_consent(renewal, term, holders, sources):
+        return obstacle
+    try:
+        terms = repriced(renewal.terms.instruction, term, holders[0], sources)
+    except (InvalidInput, NoRateCard, ProceedsTooSmall) as error:
+        return Reason(code=error.code, message=error.message)
+    return obstacle_to_paying_out(terms.instruction, term) or terms
+
+
+def _void_consent(
+    renewal: Renewal, deposit: Deposit, holders: Sequence[Customer], sources: Sources
+) -> Reason | None:
+    """A birth date may have reached the record since the consent did."""
+    zone = ZoneInfo(sources.catalog.bank.time_zone)
+    obstacles = (
+        obstacle_to_consent(deposit, holders, each.customer_id, each.at.astimezone(zone).date())
+        for each in renewal.consents
+        if each.terms_hash == renewal.terms_hash
+    )
+    return next(filter(None, obstacles), None)

@@ -1,0 +1,38 @@
+"""The renewals and booked deposits that an import of customers bears on."""
+
+from collections.abc import Collection, Set
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from sqlalchemy import Connection
+
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.instructions.estimates import update_estimates
+from fd_advisor.instructions.store import booked_deposits, renewals
+from fd_advisor.platform.outbox_messages import WorkflowCall
+from fd_advisor.storage import Storage
+
+
+@dataclass(frozen=True)
+class RenewalsOnImport:
+    """The `Instructions` that an import is given."""
+
+    storage: Storage
+    catalog_reader: CatalogReader
+
+    def settled_maturities(self, connection: Connection, ids: Collection[str]) -> dict[str, date]:
+        return renewals.settled_maturities(connection, ids)
+
+    def not_in_an_export(self, connection: Connection, made_after: datetime) -> set[str]:
+        return booked_deposits.not_expected_in_an_export(connection, made_after)
+
+    def records_changed(
+        self, connection: Connection, deposit_ids: Set[str], customer_ids: Set[str]
+    ) -> None:
+        sources = self.catalog_reader.sources_now(connection)
+        update_estimates(connection, customer_ids & booked_deposits.holders(connection), sources)
+        for renewal_id, deposit_id, customer_id in renewals.waiting(connection):
+            if deposit_id in deposit_ids or customer_id in customer_ids:
+                self.storage.outbox.send(
+                    connection, WorkflowCall(workflow="renewal", subject_id=renewal_id)
+                )

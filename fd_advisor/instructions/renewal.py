@@ -1,0 +1,106 @@
+"""One renewal, as it stands."""
+
+from datetime import date, datetime
+from enum import StrEnum
+from typing import Literal
+
+from fd_advisor.access.names import name_key
+from fd_advisor.deposits.obstacles import Reason
+from fd_advisor.instructions.booking import Booking, BookingMethod, BookingOrder
+from fd_advisor.instructions.terms import RenewalTerms
+from fd_advisor.platform.values import Money, Value
+
+Verdict = Literal["approve", "reject"]
+
+
+class State(StrEnum):
+    AWAITING_CONSENT = "awaiting_consent"
+    AWAITING_APPROVAL = "awaiting_approval"
+    SCHEDULED = "scheduled"
+    BOOKING = "booking"
+    BOOKED = "booked"
+    REJECTED = "rejected"
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+WAITING = (State.AWAITING_CONSENT, State.AWAITING_APPROVAL)
+BEFORE_BOOKING = (*WAITING, State.SCHEDULED)
+LIVE = (*BEFORE_BOOKING, State.BOOKING)
+
+
+class Consent(Value):
+    customer_id: str
+    channel: str
+    reference: str
+    terms_hash: str
+    answer_hash: str
+    """Of the answer that was shown, which the job keeps."""
+    recorded_by: str
+    at: datetime
+
+
+class Decision(Value):
+    id: str
+    decision: Verdict
+    terms_hash: str
+    reason: str | None
+    approver: str
+    aliases: tuple[str, ...] = ()
+    """The approver's other names and ids at the bank's identity provider."""
+    identity_verified: bool
+    at: datetime
+
+    @property
+    def names(self) -> frozenset[str]:
+        return frozenset({name_key(self.approver), *self.aliases})
+
+
+class Wait(Value):
+    """A reminder or escalation that has gone out is None."""
+
+    remind_at: datetime | None
+    escalate_at: datetime | None
+    expires_at: datetime
+    escalated: bool = False
+
+
+class Stall(Value):
+    """A step that is due and keeps failing."""
+
+    since: datetime
+    cause: str
+
+
+class Renewal(Value):
+    id: str
+    job_id: str
+    option_id: str
+    deposit_id: str
+    customer_id: str
+    branch: str | None
+    matures_on: date
+    state: State
+    reason: Reason | None = None
+    """Why it ended, why it waits again, or what has changed, in words for the customer."""
+    terms: RenewalTerms
+    terms_hash: str
+    amount: Money
+    """The deposit's whole proceeds as last read. The threshold and limits apply to this."""
+    consents: tuple[Consent, ...] = ()
+    consent_needed_from: tuple[str, ...] = ()
+    decisions: tuple[Decision, ...] = ()
+    approvals_needed: int = 0
+    """How many more."""
+    wait: Wait | None = None
+    book_at: datetime
+    lodged: Literal["no", "perhaps", "yes", "refused", "withdrawn"] = "no"
+    order: BookingOrder | None = None
+    booked_through: BookingMethod | None = None
+    stall: Stall | None = None
+    outcome_unknown_since: datetime | None = None
+    bookings: tuple[Booking, ...] = ()
+    payment_reference: str | None = None
+    submitted_by: str
+    submitted_at: datetime

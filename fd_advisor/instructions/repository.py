@@ -1,0 +1,157 @@
+"""Stores each change to a renewal with its audit entry, its events and its workflow's wake-up."""
+
+from datetime import datetime, time
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor
+from fd_advisor.audit.store import audit
+from fd_advisor.audit.trail import SYSTEM
+from fd_advisor.catalog.model import Sources
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.catalog.rules import RenewalRules
+from fd_advisor.customers.store import customers
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.instructions.lifecycle import Task, changed, next_task
+from fd_advisor.instructions.messages import DecideSignal, Progress, StoredRenewal
+from fd_advisor.instructions.renewal import Renewal, State
+from fd_advisor.instructions.store import renewals
+from fd_advisor.platform.errors import NotFound
+from fd_advisor.platform.outbox_messages import EventType, WorkflowCall
+from fd_advisor.storage import Storage
+
+
+class UnknownRenewal(NotFound):
+    pass
+
+
+def existing(
+    connection: Connection, renewal_id: str, actor: Actor | None = None, *, lock: bool = False
+) -> Renewal:
+    """Another customer's renewal looks like one that does not exist."""
+    renewal = renewals.find(connection, renewal_id, lock=lock)
+    if renewal is None or (actor and not actor.reaches(*renewal.terms.holders)):
+        raise UnknownRenewal(f"There is no renewal {renewal_id}.", field="renewal_id")
+    return renewal
+
+
+def holders_of(connection: Connection, deposit: Deposit) -> list[Customer]:
+    return [
+        found for each in deposit.holders if (found := customers.find_customer(connection, each))
+    ]
+
+
+def start_of_maturity(deposit: Deposit, sources: Sources) -> datetime:
+    return datetime.combine(deposit.matures_on, time(), ZoneInfo(sources.catalog.bank.time_zone))
+
+
+class RenewalRepository:
+    def __init__(self, storage: Storage, catalog_reader: CatalogReader) -> None:
+        self.storage = storage
+        self.catalog_reader = catalog_reader
+
+    def sources(self, connection: Connection) -> Sources:
+        return self.catalog_reader.sources_now(connection)
+
+    def rules(self, connection: Connection) -> RenewalRules:
+        return self.sources(connection).catalog.bank.renewals
+
+    def store(
+        self,
+        connection: Connection,
+        before: Renewal | None,
+        after: Renewal,
+        step: str,
+        actor: Actor | None = None,
+        decision: DecideSignal | None = None,
+        *,
+        wake: bool = True,
+    ) -> Renewal:
+        """The caller holds the renewal's lock. With no actor, the workflow itself is acting."""
+        now = self.storage.clock.now()
+        task = next_task(after, now)
+        if before and before.stall and _step_due(before, now) != _step_due(after, now):
+            after = changed(after, stall=None)
+        (renewals.save if before else renewals.add)(
+            connection, after, task[1] if task else None, _due_since(after, now)
+        )
+        self.storage.audit.append(
+            connection,
+            after.id,
+            step,
+            StoredRenewal(renewal=after),
+            key=self.next_key(connection, after.id),
+            actor=actor.audited_as if actor else SYSTEM,
+            versions=self.catalog_reader.pins_now(connection),
+        )
+        has_moved = before is None or _standing(before) != _standing(after)
+        if has_moved or (before and (before.reason, before.stall) != (after.reason, after.stall)):
+            self.announce(connection, "renewal.changed", after, step)
+        if has_moved and after.state is State.AWAITING_APPROVAL:
+            self.announce(connection, "approval.needed", after, step)
+        if actor and wake:
+            workflow_call = WorkflowCall(
+                workflow="renewal",
+                subject_id=after.id,
+                decision=decision.model_dump(mode="json") if decision else None,
+            )
+            self.storage.outbox.send(connection, workflow_call)
+        return after
+
+    def next_key(self, connection: Connection, renewal_id: str) -> str:
+        """Steps can recur. The renewal's state, under its lock, makes each happen once."""
+        return str(audit.last_link(connection, renewal_id)[0] + 1)
+
+    def announce(
+        self, connection: Connection, event_type: EventType, renewal: Renewal, cause: str
+    ) -> None:
+        self.storage.outbox.emit(
+            connection,
+            event_type,
+            cause=cause,
+            renewal_id=renewal.id,
+            deposit_id=renewal.deposit_id,
+            customer_ids=list(renewal.terms.holders),
+            branch=renewal.branch,
+            state=renewal.state.value,
+            terms_hash=renewal.terms_hash,
+            deadline=renewal.wait.expires_at.isoformat() if renewal.wait else None,
+            outcome_unknown=renewal.outcome_unknown_since is not None,
+            stalled=renewal.stall is not None,
+            reason=renewal.reason.model_dump() if renewal.reason else None,
+        )
+
+    def progress(self, renewal: Renewal) -> Progress:
+        now = self.storage.clock.now()
+        task, due = next_task(renewal, now) or (None, now)
+        return Progress(
+            state=renewal.state,
+            terms_hash=renewal.terms_hash,
+            task=task,
+            due_in_seconds=max((due - now).total_seconds(), 0.0),
+        )
+
+
+def _step_due(renewal: Renewal, now: datetime) -> Task | None:
+    task = next_task(renewal, now)
+    return task[0] if task and task[1] <= now else None
+
+
+def _due_since(renewal: Renewal, now: datetime) -> datetime | None:
+    """From when its next step counts as late, be it the workflow's or the staff's."""
+    if renewal.stall:
+        return renewal.stall.since
+    if task := next_task(renewal, now):
+        return max(task[1], now)
+    return now if renewal.state is State.BOOKING else None
+
+
+def _standing(renewal: Renewal) -> tuple[object, ...]:
+    return (
+        renewal.state,
+        renewal.terms_hash,
+        renewal.approvals_needed,
+        renewal.consent_needed_from,
+        renewal.outcome_unknown_since,
+    )

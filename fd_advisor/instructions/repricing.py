@@ -1,0 +1,103 @@
+"""The terms of an instruction on a given day's card, for the deposit as it then stands."""
+
+from datetime import date
+from decimal import ROUND_DOWN, Decimal
+
+from fd_advisor.advice.pricing.eligibility import eligibility_under, rate_for
+from fd_advisor.catalog.bank import Product
+from fd_advisor.catalog.model import Sources
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.disclosures import disclosures_for
+from fd_advisor.deposits.instruction import Instruction, NewDeposit
+from fd_advisor.deposits.money import format_money, minor_unit
+from fd_advisor.deposits.rate_card import AmountNotOffered, TenureNotOffered, slab_for_amount
+from fd_advisor.instructions.proceeds_range import proceeds_range
+from fd_advisor.instructions.terms import RenewalTerms
+from fd_advisor.platform.errors import Conflict
+from fd_advisor.platform.values import ZERO
+
+
+class ProceedsTooSmall(Conflict):
+    pass
+
+
+def terms_of(
+    instruction: Instruction, deposit: Deposit, first_holder: Customer, sources: Sources
+) -> RenewalTerms:
+    bank = sources.catalog.bank
+    product = bank.product(instruction.product)
+    return RenewalTerms(
+        instruction=instruction,
+        currency=deposit.currency,
+        proceeds=instruction.proceeds,
+        proceeds_range=proceeds_range(instruction.proceeds, deposit, first_holder, sources),
+        holders=deposit.holders,
+        mandate=deposit.mandate,
+        nominee=deposit.nominee,
+        payout_account=deposit.payout_account,
+        scheme=product.scheme,
+        interest=product.interest,
+        early_closure=product.early_closure,
+        disclosures=disclosures_for(
+            product.scheme, product.early_closure, product.currency, bank.grievance_contact
+        ),
+    )
+
+
+def repriced(
+    agreed: Instruction, deposit: Deposit, first_holder: Customer, sources: Sources
+) -> RenewalTerms:
+    bank = sources.catalog.bank
+    product = bank.product(agreed.product)
+    on = bank.renewal_date(deposit.matures_on, sources.today)
+    principals = _principals(agreed, deposit)
+    deposits = tuple(
+        NewDeposit(
+            principal=principal,
+            tenure=new.tenure,
+            payout=new.payout,
+            rate=card_rate(new, principal, product, first_holder, on, sources),
+        )
+        for new, principal in zip(agreed.deposits, principals, strict=True)
+    )
+    paid_out = deposit.proceeds - sum(principals, ZERO)
+    instruction = agreed.model_copy(update={"on": on, "deposits": deposits, "paid_out": paid_out})
+    return terms_of(instruction, deposit, first_holder, sources)
+
+
+def _principals(agreed: Instruction, deposit: Deposit) -> list[Decimal]:
+    """An instruction for everything follows the real proceeds. A stated sum stays as stated."""
+    stated = [new.principal for new in agreed.deposits]
+    if agreed.kind == "renew_principal":
+        return [min(deposit.principal, deposit.proceeds)]
+    if stated and not agreed.paid_out:
+        unit, total = minor_unit(deposit.currency), sum(stated, ZERO)
+        rest = [(each * deposit.proceeds / total).quantize(unit, ROUND_DOWN) for each in stated[1:]]
+        return [deposit.proceeds - sum(rest, ZERO), *rest]
+    if sum(stated, ZERO) > deposit.proceeds:
+        proceeds = format_money(deposit.proceeds, deposit.currency)
+        raise ProceedsTooSmall(
+            f"The deposit now pays {proceeds}, which is less than was to be renewed."
+        )
+    return stated
+
+
+def card_rate(
+    new: NewDeposit,
+    principal: Decimal,
+    product: Product,
+    holder: Customer,
+    on: date,
+    sources: Sources,
+) -> Decimal:
+    card = sources.catalog.card_on(product.id, on).content
+    slabs = card.slabs_for(on, new.tenure, product.scheme)
+    if not slabs or new.payout not in product.payouts:
+        raise TenureNotOffered(
+            f"The bank no longer offers that deposit for {new.tenure.in_words()}."
+        )
+    if not product.takes(principal):
+        amount = format_money(principal, product.currency)
+        raise AmountNotOffered(f"The {product.name} does not take a deposit of {amount}.")
+    age_class = eligibility_under(product.senior, holder).age_class(on)
+    return rate_for(slab_for_amount(slabs, principal), age_class, product.senior)

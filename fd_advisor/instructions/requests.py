@@ -1,0 +1,306 @@
+"""What a customer can do: accept an option, agree to changed terms, replace or cancel."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.advice.answer import Answer
+from fd_advisor.audit.model import AuditEntry
+from fd_advisor.customers.store import customers
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.deposits.instruction import Instruction, instruction_for
+from fd_advisor.deposits.obstacles import (
+    Reason,
+    obstacle_to,
+    obstacle_to_consent,
+    obstacle_to_paying_out,
+)
+from fd_advisor.instructions import lifecycle
+from fd_advisor.instructions.messages import (
+    PAY_OUT,
+    ConsentRequest,
+    OfferedTerms,
+    RenewalRequest,
+    StoredRenewal,
+)
+from fd_advisor.instructions.renewal import Consent, Renewal, State
+from fd_advisor.instructions.repository import (
+    RenewalRepository,
+    existing,
+    holders_of,
+    start_of_maturity,
+)
+from fd_advisor.instructions.repricing import terms_of
+from fd_advisor.instructions.review import review, terms_on_record
+from fd_advisor.instructions.staleness import changes_since, deposit_changes, pins_of
+from fd_advisor.instructions.store import renewals
+from fd_advisor.instructions.terms import hash_of
+from fd_advisor.jobs.messages import ConsentGiven
+from fd_advisor.jobs.model import Job
+from fd_advisor.jobs.service import existing_job, visible_job
+from fd_advisor.platform.errors import Conflict, InvalidInput
+from fd_advisor.platform.ids import new_id
+from fd_advisor.platform.paging import Page, page_of
+
+
+class AdviceOnly(Conflict):
+    pass
+
+
+class NotBookable(Conflict):
+    pass
+
+
+class StaleAdvice(Conflict):
+    pass
+
+
+class RenewalExists(Conflict):
+    pass
+
+
+class Renewals:
+    def __init__(self, repository: RenewalRepository, *, can_book: bool) -> None:
+        self._repository = repository
+        self._storage = repository.storage
+        self._can_book = can_book
+
+    def terms(self, actor: Actor, job_id: str, option_id: str) -> OfferedTerms:
+        """What to show before asking for consent."""
+        actor.require(Permission.READ_CASES)
+        with self._storage.database.reading() as connection:
+            return self.offer(connection, visible_job(connection, actor, job_id), option_id)[0]
+
+    def submit(
+        self, actor: Actor, request: RenewalRequest, idempotency_key: str | None = None
+    ) -> Renewal:
+        return self._change(
+            actor,
+            idempotency_key,
+            ("renew", request),
+            lambda connection: self.accept(connection, actor, request),
+        )
+
+    def consent(
+        self,
+        actor: Actor,
+        renewal_id: str,
+        request: ConsentRequest,
+        idempotency_key: str | None = None,
+    ) -> Renewal:
+        def consent(connection: Connection) -> Renewal:
+            before = existing(connection, renewal_id, actor, lock=True)
+            holder = actor.acting_for(request.customer_id) or before.customer_id
+            self._require_consent_possible(connection, before, holder)
+            job = existing_job(connection, before.job_id)
+            given = self._consent(actor, holder, request.consent, request.terms_hash, job)
+            after = lifecycle.with_consent(before, given, self._repository.rules(connection))
+            return self._repository.store(connection, before, after, "consent", actor)
+
+        # Its workflow may not have seen the latest card yet, nor a dated one that has come due.
+        actor.require(Permission.RENEW)
+        review(self._repository, renewal_id, actor)
+        return self._change(actor, idempotency_key, ("consent", renewal_id, request), consent)
+
+    def cancel(self, actor: Actor, renewal_id: str, idempotency_key: str | None = None) -> Renewal:
+        def cancel(connection: Connection) -> Renewal:
+            before = existing(connection, renewal_id, actor, lock=True)
+            if before.state is State.CANCELLED:
+                return before
+            lifecycle.require_entitled(before, actor.customer_id)
+            return self._repository.store(
+                connection, before, lifecycle.cancelled(before), "cancel", actor
+            )
+
+        return self._change(actor, idempotency_key, ("cancel", renewal_id), cancel)
+
+    def get(self, actor: Actor, renewal_id: str) -> Renewal:
+        actor.require(Permission.READ_CASES)
+        with self._storage.database.reading() as connection:
+            return _as_seen_by(actor, existing(connection, renewal_id, actor))
+
+    def listed(
+        self,
+        actor: Actor,
+        *,
+        cursor: str | None,
+        size: int,
+        outcome_unknown: bool = False,
+        **matching: str | None,
+    ) -> Page[Renewal]:
+        def fetch(limit: int) -> list[Renewal]:
+            found = renewals.listed(
+                connection, after=cursor, limit=limit, outcome_unknown=outcome_unknown, **matching
+            )
+            return [_as_seen_by(actor, renewal) for renewal in found]
+
+        actor.require(Permission.READ_CASES)
+        matching["customer_id"] = actor.acting_for(matching.get("customer_id"))
+        with self._storage.database.reading() as connection:
+            return page_of(fetch, size, lambda renewal: renewal.id)
+
+    def audit(self, actor: Actor, renewal_id: str) -> list[AuditEntry]:
+        actor.require(Permission.READ_STEPS)
+        with self._storage.database.reading() as connection:
+            existing(connection, renewal_id)
+            return self._storage.audit.entries(connection, renewal_id)
+
+    def require_booking(self) -> None:
+        if not self._can_book:
+            raise AdviceOnly("This service gives advice only. Please renew through the bank.")
+
+    def offer(
+        self, connection: Connection, job: Job, option_id: str, *, lock: bool = False
+    ) -> tuple[OfferedTerms, Deposit]:
+        """The option's terms as they were advised, provided that they still hold."""
+        self.require_booking()
+        answer = job.answer
+        if answer is None:
+            raise NotBookable(
+                f"The job is {job.phase}, and has no answer to accept.", field="job_id"
+            )
+        advised = _instruction_in(answer, option_id)
+        deposit_id = advised.deposit_id if advised else answer.understood.deposit_id
+        if deposit_id is None:
+            raise NotBookable("The advice is not about a deposit on record.", field="option_id")
+
+        deposit = customers.deposit(connection, deposit_id, lock=lock)
+        holders, now = holders_of(connection, deposit), self._repository.sources(connection)
+        if job.customer_id not in deposit.holders:
+            raise NotBookable("The customer no longer holds that deposit.")
+        instruction = advised or instruction_for(deposit, deposit.product, deposit.matures_on, ())
+        require_no_obstacle(instruction, deposit, holders, job.customer_id, now.today)
+        if now.today > answer.valid_until:
+            raise StaleAdvice(f"The advice was valid until {answer.valid_until}. Ask again.")
+
+        then = self._repository.catalog_reader.sources(connection, pins_of(connection, job.id))
+        terms = terms_of(instruction, deposit, holders[0], then)
+        changes = deposit_changes(connection, job.id, deposit)
+        if changes := changes or changes_since(answer, terms, deposit, holders[0], now):
+            raise StaleAdvice(f"The advice no longer holds. {' '.join(changes)} Ask again.")
+        return OfferedTerms(terms=terms, terms_hash=hash_of(terms)), deposit
+
+    def accept(self, connection: Connection, actor: Actor, request: RenewalRequest) -> Renewal:
+        """Inside the caller's transaction."""
+        job = visible_job(connection, actor, request.job_id)
+        renewal_id = new_id("R")
+        # A renewal is locked before its deposit, here as in booking, so the two cannot deadlock.
+        old = existing(connection, request.replaces, actor, lock=True) if request.replaces else None
+        offered, deposit = self.offer(connection, job, request.option_id, lock=True)
+        if old:
+            if old.deposit_id != deposit.id:
+                raise InvalidInput("That renewal is for another deposit.", field="replaces")
+            self._repository.store(
+                connection, old, lifecycle.cancelled(old, renewal_id), "replace", actor
+            )
+        if live := renewals.holding(connection, deposit.id, deposit.matures_on):
+            raise RenewalExists(
+                f"The deposit already has the renewal {live}. Cancel or replace it."
+            )
+
+        sources, now = self._repository.sources(connection), self._storage.clock.now()
+        holder, rules = job.customer_id or deposit.customer_id, sources.catalog.bank.renewals
+        blank = Renewal(
+            id=renewal_id,
+            job_id=job.id,
+            option_id=request.option_id,
+            deposit_id=deposit.id,
+            customer_id=holder,
+            branch=deposit.branch,
+            matures_on=deposit.matures_on,
+            state=State.AWAITING_CONSENT,
+            terms=offered.terms,
+            terms_hash=offered.terms_hash,
+            amount=deposit.proceeds,
+            book_at=start_of_maturity(deposit, sources),
+            submitted_by=actor.name,
+            submitted_at=now,
+        )
+        consent = self._consent(
+            actor, holder, request.consent, request.terms_hash or offered.terms_hash, job
+        )
+        renewal = lifecycle.with_consent(lifecycle.moved_on(blank, rules, now), consent, rules)
+        return self._repository.store(connection, None, renewal, "submit", actor)
+
+    def _require_consent_possible(
+        self, connection: Connection, renewal: Renewal, holder: str
+    ) -> None:
+        if renewal.state is not State.AWAITING_CONSENT:
+            return
+        deposit = customers.deposit(connection, renewal.deposit_id)
+        sources, now = self._repository.sources(connection), self._storage.clock.now()
+        found = obstacle_to_consent(
+            deposit, holders_of(connection, deposit), holder, sources.today
+        ) or terms_on_record(connection, renewal, sources, now)
+        if isinstance(found, Reason):
+            raise NotBookable(found.message)
+
+    def _change(
+        self,
+        actor: Actor,
+        idempotency_key: str | None,
+        request: object,
+        change: Callable[[Connection], Renewal],
+    ) -> Renewal:
+        actor.require(Permission.RENEW)
+        stored = self._storage.write_once(
+            actor,
+            idempotency_key,
+            request,
+            StoredRenewal,
+            lambda connection: StoredRenewal(renewal=change(connection)),
+        )
+        return _as_seen_by(actor, stored.renewal)
+
+    def _consent(
+        self, actor: Actor, holder: str, given: ConsentGiven, terms_hash: str, job: Job
+    ) -> Consent:
+        shown = job.answer.model_dump_json() if job.answer else ""
+        return Consent(
+            customer_id=holder,
+            channel=given.channel,
+            reference=given.reference,
+            terms_hash=terms_hash,
+            answer_hash=hashlib.sha256(shown.encode()).hexdigest(),
+            recorded_by=actor.name,
+            at=self._storage.clock.now(),
+        )
+
+
+def require_no_obstacle(
+    instruction: Instruction,
+    deposit: Deposit,
+    holders: Sequence[Customer],
+    customer_id: str | None,
+    today: date,
+) -> None:
+    if obstacle := (
+        obstacle_to(deposit, holders)
+        or obstacle_to_consent(deposit, holders, customer_id, today)
+        or obstacle_to_paying_out(instruction, deposit)
+    ):
+        raise NotBookable(obstacle.message)
+
+
+def _instruction_in(answer: Answer, option_id: str) -> Instruction | None:
+    """None for paying out, which needs no pricing."""
+    if option_id == PAY_OUT:
+        return None
+    options = {option.id: option for option in answer.options}
+    if option_id not in options:
+        choices = ", ".join([*options, PAY_OUT])
+        raise InvalidInput(f"The answer has no such option. It has {choices}.", field="option_id")
+    option = options[option_id]
+    if option.instruction is None:
+        raise NotBookable(
+            f"That option cannot be booked. {option.not_bookable_because}", field="option_id"
+        )
+    return option.instruction
+
+
+def _as_seen_by(actor: Actor, renewal: Renewal) -> Renewal:
+    """Who decided, and why, is not for the customer."""
+    return renewal.model_copy(update={"decisions": ()}) if actor.customer_id else renewal

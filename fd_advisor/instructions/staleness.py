@@ -1,0 +1,55 @@
+"""What advice rested on when it was given, and whether that still holds."""
+
+from sqlalchemy import Connection
+
+from fd_advisor.advice.answer import Answer
+from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.audit.store import audit
+from fd_advisor.catalog.messages import Pins
+from fd_advisor.catalog.model import Sources
+from fd_advisor.deposits.customer import Customer, Deposit
+from fd_advisor.instructions.repricing import repriced
+from fd_advisor.instructions.terms import RenewalTerms, how_worse
+from fd_advisor.jobs.messages import OptionsPlanned, VersionsPinned
+from fd_advisor.platform.errors import AdvisorError
+
+
+def pins_of(connection: Connection, job_id: str) -> Pins:
+    """For a job that has an answer."""
+    pinned = audit.output_of(connection, job_id, "pin_versions") or ""
+    return VersionsPinned.model_validate_json(pinned).pins
+
+
+def deposit_changes(connection: Connection, job_id: str, deposit: Deposit) -> list[str]:
+    """How the deposit differs from the one that the job advised on."""
+    planned = OptionsPlanned.model_validate_json(
+        audit.output_of(connection, job_id, "plan_options") or ""
+    )
+    advised = planned.outcome.case.deposit if isinstance(planned.outcome, PlannedOptions) else None
+    if advised is None:
+        return ["It was not about this deposit."]
+    differs = {
+        "amount has": advised.proceeds != deposit.proceeds,
+        "maturity date has": advised.matures_on != deposit.matures_on,
+        "holders have": (advised.holders, advised.mandate) != (deposit.holders, deposit.mandate),
+        "linked account has": advised.account_ending not in (None, deposit.account_ending),
+    }
+    return [f"The deposit's {what} changed." for what, is_so in differs.items() if is_so]
+
+
+def changes_since(
+    answer: Answer, terms: RenewalTerms, deposit: Deposit, first_holder: Customer, now: Sources
+) -> list[str]:
+    """Those to the cards and the bank file that make the advice unfit to accept."""
+    changes = []
+    if used_a_withdrawn_card(answer, now):
+        changes.append("Its rate card has been withdrawn.")
+    try:
+        return changes + how_worse(terms, repriced(terms.instruction, deposit, first_holder, now))
+    except AdvisorError as error:
+        return [*changes, error.message]
+
+
+def used_a_withdrawn_card(answer: Answer, now: Sources) -> bool:
+    listed = {(card.name, card.version) for card in now.catalog.cards}
+    return any((card.product, card.version) not in listed for card in answer.rate_cards)

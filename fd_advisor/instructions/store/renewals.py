@@ -1,0 +1,147 @@
+"""Renewals. Each is one document, with the columns that lists and constraints need beside it."""
+
+from collections.abc import Collection, Iterator
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, insert, or_, select, tuple_, update
+
+from fd_advisor.audit.store.tables import audit_entries
+from fd_advisor.customers.store.customers import HELD_BY_CUSTOMER
+from fd_advisor.customers.store.tables import deposits
+from fd_advisor.instructions.messages import StoredRenewal
+from fd_advisor.instructions.renewal import BEFORE_BOOKING, LIVE, WAITING, Renewal, State
+from fd_advisor.instructions.store.tables import ledger_bookings, renewals
+from fd_advisor.platform.store.database import paged
+
+
+def add(
+    connection: Connection, renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> None:
+    fixed = {
+        name: getattr(renewal, name)
+        for name in ("id", "deposit_id", "matures_on", "job_id", "branch")
+    }
+    connection.execute(insert(renewals), fixed | _changing(renewal, due_at, due_since))
+
+
+def save(
+    connection: Connection, renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> None:
+    connection.execute(
+        update(renewals).filter_by(id=renewal.id), _changing(renewal, due_at, due_since)
+    )
+
+
+def find(connection: Connection, renewal_id: str, *, lock: bool = False) -> Renewal | None:
+    """The lock settles every race: whoever gets it second sees what the first one did."""
+    statement = select(renewals.c.document).filter_by(id=renewal_id)
+    stored = connection.scalar(statement.with_for_update() if lock else statement)
+    return stored.renewal if stored else None
+
+
+def holding(connection: Connection, deposit_id: str, matures_on: date) -> str | None:
+    """The id of the deposit's live renewal, or of the one that was booked for this maturity."""
+    is_booked = (renewals.c.state == State.BOOKED) & (renewals.c.matures_on == matures_on)
+    of_deposit = select(renewals.c.id).filter_by(deposit_id=deposit_id)
+    return connection.scalars(of_deposit.where(renewals.c.state.in_(LIVE) | is_booked)).first()
+
+
+def listed(
+    connection: Connection,
+    *,
+    after: str | None,
+    limit: int,
+    customer_id: str | None = None,
+    outcome_unknown: bool = False,
+    **matching: str | None,
+) -> list[Renewal]:
+    """An inbox of waiting renewals goes by deadline. Any other list is newest first."""
+    statement = select(renewals.c.document).where(
+        *(renewals.c[name] == value for name, value in matching.items() if value)
+    )
+    if customer_id:
+        statement = statement.where(renewals.c.deposit_id.in_(HELD_BY_CUSTOMER))
+    if outcome_unknown:
+        statement = statement.where(renewals.c.outcome_unknown_since.is_not(None))
+    if matching.get("state") in WAITING:
+        order = (renewals.c.deadline, renewals.c.serial)
+        last = connection.execute(select(*order).filter_by(id=after)).first() if after else None
+        if last and last.deadline:
+            statement = statement.where(tuple_(*order) > tuple(last))
+        statement = statement.order_by(*order).limit(limit)
+    else:
+        statement = paged(statement, renewals, after, limit)
+    return [each.renewal for each in connection.scalars(statement, {"customer_id": customer_id})]
+
+
+def claim_overdue(connection: Connection, before: datetime, next_look: datetime) -> list[str]:
+    """Those whose workflow should have acted by now. Each is left alone until `next_look`."""
+    overdue = update(renewals).where(renewals.c.due_at < before).values(due_at=next_look)
+    return list(connection.scalars(overdue.returning(renewals.c.id)))
+
+
+def overdue(connection: Connection, before: datetime) -> list[tuple[Renewal, datetime]]:
+    """Each whose workflow has had a step due since before then, and since when."""
+    late = select(renewals.c.document, renewals.c.due_since).where(is_overdue(before))
+    return [(row.document.renewal, row.due_since) for row in connection.execute(late)]
+
+
+def is_overdue(before: datetime) -> ColumnElement[bool]:
+    """A booking whose outcome is unknown is watched apart."""
+    has_a_step = renewals.c.due_at.is_not(None) & renewals.c.outcome_unknown_since.is_(None)
+    return has_a_step & (renewals.c.due_since < before)
+
+
+def waiting(connection: Connection) -> list[tuple[str, str, str]]:
+    """The id, deposit and first holder of each that has not reached booking."""
+    found = select(renewals.c.id, renewals.c.deposit_id, deposits.c.customer_id).join(deposits)
+    return [
+        tuple(row) for row in connection.execute(found.where(renewals.c.state.in_(BEFORE_BOOKING)))
+    ]
+
+
+def settled_maturities(connection: Connection, ids: Collection[str]) -> dict[str, date]:
+    """The latest maturity at which this service renewed or closed each deposit."""
+    if not ids:
+        return {}
+    # The ledger books a moment before the renewal says so.
+    in_ledger = select(ledger_bookings).where(ledger_bookings.c.renewal_id == renewals.c.id)
+    settled = (
+        select(renewals.c.deposit_id, renewals.c.matures_on)
+        .where(renewals.c.deposit_id.in_(ids))
+        .where(or_(renewals.c.state == State.BOOKED, in_ledger.exists()))
+        .order_by(renewals.c.matures_on)
+    )
+    return {row.deposit_id: row.matures_on for row in connection.execute(settled)}
+
+
+def priced_since(connection: Connection, since: datetime) -> Iterator[tuple[Renewal, str]]:
+    """Each whose order was fixed since then, with the versions that priced it, oldest first."""
+    is_repricing = (audit_entries.c.case_id == renewals.c.id) & (audit_entries.c.step == "reprice")
+    last = (
+        select(audit_entries.c.versions)
+        .where(is_repricing, audit_entries.c.at >= since)
+        .order_by(audit_entries.c.position.desc())
+        .limit(1)
+        .scalar_subquery()
+    )
+    ordered = select(renewals.c.document, last).where(
+        renewals.c.state.in_((State.BOOKING, State.BOOKED)), last.is_not(None)
+    )
+    for stored, versions in connection.execute(ordered.order_by(renewals.c.serial)).all():
+        yield stored.renewal, versions
+
+
+def _changing(
+    renewal: Renewal, due_at: datetime | None, due_since: datetime | None
+) -> dict[str, Any]:
+    # The deadline outlives its wait, so that an inbox's cursor still works after a decision.
+    deadline = {"deadline": renewal.wait.expires_at} if renewal.wait else {}
+    return deadline | {
+        "state": renewal.state,
+        "due_at": due_at,
+        "due_since": due_since,
+        "outcome_unknown_since": renewal.outcome_unknown_since,
+        "document": StoredRenewal(renewal=renewal),
+    }

@@ -1,0 +1,144 @@
+"""What a customer consents to and an approver approves, and the hash that binds them to it."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from fd_advisor.deposits.closure import ClosureRule
+from fd_advisor.deposits.closure_rule import tier_for
+from fd_advisor.deposits.conventions import Conventions
+from fd_advisor.deposits.customer import Mandate
+from fd_advisor.deposits.instruction import Instruction, NewDeposit
+from fd_advisor.deposits.interest import Terms, build_schedule
+from fd_advisor.deposits.money import format_money, format_rate
+from fd_advisor.deposits.rate_card import Scheme
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.platform.values import Money, Value
+
+
+class ProceedsRange(Value):
+    """The proceeds that consent covers: what TDS, rounding and the bank's tolerance explain."""
+
+    least: Money
+    most: Money
+
+    def covers(self, proceeds: Decimal) -> bool:
+        return self.least <= proceeds <= self.most
+
+
+class RenewalTerms(Value):
+    """Each rate in the instruction is a minimum. Its amounts follow the real proceeds."""
+
+    instruction: Instruction
+    currency: str
+    proceeds: Money
+    proceeds_range: ProceedsRange | None = None
+    """None in terms that were agreed with no range stated."""
+    holders: tuple[str, ...]
+    mandate: Mandate
+    nominee: str | None
+    payout_account: str | None
+    scheme: Scheme
+    interest: Conventions
+    early_closure: ClosureRule
+    disclosures: tuple[str, ...]
+    revision: int = 1
+    """Rises when the terms change, so that terms which return cannot revive an old approval."""
+
+
+def hash_of(terms: RenewalTerms) -> str:
+    """Worked out once and stored, so that a later release's new field cannot change it."""
+    canonical = json.dumps(terms.model_dump(mode="json"), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+def how_worse(agreed: RenewalTerms, now: RenewalTerms) -> list[str]:
+    """Why `now` needs fresh consent. Empty when it is as good as what was agreed."""
+    return list(dict.fromkeys(_worsenings(agreed, now)))
+
+
+def rate_changes(agreed: RenewalTerms, now: RenewalTerms) -> list[str]:
+    """Up or down."""
+    pairs = zip(agreed.instruction.deposits, now.instruction.deposits, strict=True)
+    return list(dict.fromkeys(_new_rate(was, new) for was, new in pairs if new.rate != was.rate))
+
+
+def _new_rate(was: NewDeposit, new: NewDeposit) -> str:
+    rate, old_rate = format_rate(new.rate), format_rate(was.rate)
+    return f"The rate for {new.tenure.in_words()} is now {rate}, not {old_rate}."
+
+
+def _covers_proceeds(agreed: RenewalTerms, now: RenewalTerms) -> bool:
+    if agreed.proceeds_range:
+        return agreed.proceeds_range.covers(now.proceeds)
+    return now.proceeds_range is not None and now.proceeds_range.covers(agreed.proceeds)
+
+
+def _worsenings(agreed: RenewalTerms, now: RenewalTerms) -> Iterator[str]:
+    if not _covers_proceeds(agreed, now):
+        new_sum, old_sum = (format_money(each.proceeds, each.currency) for each in (now, agreed))
+        yield f"The deposit now pays {new_sum}, not {old_sum}."
+    if (agreed.holders, agreed.mandate) != (now.holders, now.mandate):
+        yield "The deposit's holders or mandate have changed."
+    if agreed.payout_account != now.payout_account:
+        yield "The linked account has changed."
+    for was, new in zip(agreed.instruction.deposits, now.instruction.deposits, strict=True):
+        old_terms, new_terms = (
+            _as_deposit(each, was, now.instruction.on) for each in (agreed, now)
+        )
+        if agreed.instruction.kind == "renew_principal" and new.principal != was.principal:
+            new_sum, old_sum = (format_money(each.principal, now.currency) for each in (new, was))
+            yield f"The principal is now {new_sum}, not {old_sum}."
+        if new.rate < was.rate:
+            yield _new_rate(was, new)
+        if (
+            agreed.interest != now.interest
+            and build_schedule(new_terms).interest < build_schedule(old_terms).interest
+        ):
+            yield "Interest is now worked out in a way that pays less."
+        if agreed.scheme == "callable" and now.scheme != "callable":
+            yield "The deposit would now be locked in."
+        elif now.scheme == "callable" and _is_harsher(
+            agreed.early_closure, now.early_closure, new_terms
+        ):
+            yield "Closing early would now cost more."
+
+
+def _as_deposit(terms: RenewalTerms, new: NewDeposit, on: date) -> Terms:
+    return Terms(
+        new.principal, terms.currency, new.rate, on, new.tenure, new.payout, terms.interest
+    )
+
+
+def _is_harsher(was: ClosureRule, now: ClosureRule, deposit: Terms) -> bool:
+    """On any day of the deposit's life. Where two rules cannot be compared, it is."""
+    if was == now:
+        return False
+
+    def end(wait: Tenure | None) -> date:
+        return wait.end(deposit.start) if wait else deposit.start
+
+    def charge(rule: ClosureRule, day: date) -> tuple[Any, ...]:
+        points = tier_for(rule.penalties, deposit, day).points if rule.penalties else 0
+        forfeit = tier_for(rule.forfeits, deposit, day).interest_for if rule.forfeits else None
+        return (
+            points,
+            end(forfeit),
+            bool(rule.forfeits) and rule.forfeit_from_principal,
+            not rule.forfeits,  # Only then does the rate fall to that of the period run.
+            rule.cap_at_contracted_rate,
+            end(rule.no_interest_under),
+            end(rule.nre_no_interest_under),
+            not rule.waive_for_seniors,
+            not rule.waive_when_rebooked,
+        )
+
+    life = (deposit.start + timedelta(n) for n in range((deposit.due - deposit.start).days))
+    return any(
+        new > old
+        for day in life
+        for old, new in zip(charge(was, day), charge(now, day), strict=True)
+    )

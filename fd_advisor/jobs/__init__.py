@@ -1,0 +1,1 @@
+"""Jobs and their conversations: accepted, queued, ended."""

@@ -1,0 +1,207 @@
+"""Accepting, reading and cancelling jobs."""
+
+from collections.abc import Collection
+
+from sqlalchemy import Connection
+
+from fd_advisor.access.actors import Actor, Permission
+from fd_advisor.access.messages import Role
+from fd_advisor.advice.consent import reply_in
+from fd_advisor.advice.planning.references import refuse_unknown_references
+from fd_advisor.advice.redaction import identifiers_of, mask_identifiers, masked_question
+from fd_advisor.audit.model import AuditEntry
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.customers.service import holdings_of
+from fd_advisor.jobs.messages import ConsentGiven, JobEnding, JobRef, JobRequest, Phase
+from fd_advisor.jobs.metrics import count_ending
+from fd_advisor.jobs.model import Job
+from fd_advisor.jobs.queue import JobQueue
+from fd_advisor.jobs.store import job_queue, jobs
+from fd_advisor.platform.errors import Conflict, Forbidden, NotFound, Overloaded
+from fd_advisor.platform.ids import new_id
+from fd_advisor.platform.paging import Page, page_of
+from fd_advisor.storage import Storage
+
+MOST_WAITING = 100
+
+
+class UnknownJob(NotFound):
+    pass
+
+
+class NotYourConversation(Forbidden):
+    pass
+
+
+class ConversationFull(Overloaded):
+    pass
+
+
+class JobAlreadyEnded(Conflict):
+    pass
+
+
+def existing_job(connection: Connection, job_id: str) -> Job:
+    job = jobs.find(connection, job_id)
+    if job is None:
+        raise UnknownJob(f"There is no job {job_id}.", field="job_id")
+    return job
+
+
+def visible_job(connection: Connection, actor: Actor, job_id: str) -> Job:
+    """Another customer's job looks like one that does not exist."""
+    job = existing_job(connection, job_id)
+    if not actor.reaches(job.customer_id):
+        raise UnknownJob(f"There is no job {job_id}.", field="job_id")
+    return job
+
+
+def announce_ending(storage: Storage, connection: Connection, job_id: str) -> None:
+    heading = jobs.heading_of(connection, job_id)
+    caller = heading.pop("caller")
+    storage.outbox.emit(connection, "job.ended", **heading)
+    count_ending(connection, job_id, heading["phase"])
+    storage.outbox.release(connection, caller)
+    following = job_queue.first_of(connection, heading["conversation_id"])
+    if following and following.caller != caller:
+        storage.outbox.release(connection, following.caller)
+
+
+def _as_asked_by(actor: Actor, request: JobRequest) -> JobRequest:
+    actor.require(Permission.ASK)
+    return request.model_copy(update={"customer_id": actor.acting_for(request.customer_id)})
+
+
+def _masked(request: JobRequest, keep: Collection[str] = ()) -> JobRequest:
+    if request.question:
+        return request.model_copy(update={"question": masked_question(request.question, keep)})
+    return request.model_copy(update={"message": mask_identifiers(request.message or "", keep)})
+
+
+def _with_own_consent(actor: Actor, request: JobRequest, job_id: str) -> JobRequest:
+    """A yes from the customer, or through the bank's app, is its own proof."""
+    is_first_hand = not actor.roles.isdisjoint({Role.CUSTOMER, Role.APP})
+    if request.consent is None and is_first_hand and reply_in(request.message or "") == "yes":
+        given = ConsentGiven(channel="conversation", reference=job_id)
+        return request.model_copy(update={"consent": given})
+    return request
+
+
+class Jobs:
+    def __init__(self, storage: Storage, catalog_reader: CatalogReader, queue: JobQueue) -> None:
+        self._queue = queue
+        self._storage = storage
+        self._catalog_reader = catalog_reader
+
+    def submit(self, actor: Actor, request: JobRequest, idempotency_key: str | None = None) -> Job:
+        request = _as_asked_by(actor, request)
+        accepted = self._storage.write_once(
+            actor,
+            idempotency_key,
+            ("submit_job", _masked(request)),  # Or its hash would let a number be guessed.
+            JobRef,
+            lambda connection: self._accept(connection, actor, request),
+        )
+        return self.get(actor, accepted.job_id)
+
+    def submit_within(self, connection: Connection, actor: Actor, request: JobRequest) -> JobRef:
+        """In the caller's transaction, for a job that must commit together with something else."""
+        return self._accept(connection, actor, _as_asked_by(actor, request))
+
+    def get(self, actor: Actor, job_id: str) -> Job:
+        actor.require(Permission.READ_CASES)
+        with self._storage.database.reading() as connection:
+            return visible_job(connection, actor, job_id)
+
+    def newest_first(
+        self, actor: Actor, *, cursor: str | None, size: int, **matching: str | None
+    ) -> Page[Job]:
+        actor.require(Permission.READ_CASES)
+        matching["customer_id"] = actor.acting_for(matching.get("customer_id"))
+        with self._storage.database.reading() as connection:
+            return page_of(
+                lambda limit: jobs.newest_first(connection, after=cursor, limit=limit, **matching),
+                size,
+                lambda job: job.id,
+            )
+
+    def audit(self, actor: Actor, job_id: str) -> list[AuditEntry]:
+        """A refused draft is unchecked text, so only those who audit see it."""
+        actor.require(Permission.READ_STEPS)
+        with self._storage.database.reading() as connection:
+            existing_job(connection, job_id)
+            entries = self._storage.audit.entries(connection, job_id)
+        return [
+            entry.model_copy(update={"output": None})
+            if entry.step == "refused_draft" and not actor.may(Permission.AUDIT)
+            else entry
+            for entry in entries
+        ]
+
+    def cancel(self, actor: Actor, job_id: str, idempotency_key: str | None = None) -> Job:
+        """Its workflow, if it has one yet, stops at its next step."""
+        actor.require(Permission.ASK)
+        self._storage.write_once(
+            actor,
+            idempotency_key,
+            ("cancel_job", job_id),
+            JobEnding,
+            lambda connection: self._cancel(connection, actor, job_id),
+        )
+        return self.get(actor, job_id)
+
+    def ended_among(self, job_ids: list[str]) -> list[str]:
+        with self._storage.database.reading() as connection:
+            return jobs.ended_among(connection, job_ids)
+
+    def _accept(self, connection: Connection, actor: Actor, request: JobRequest) -> JobRef:
+        sources = self._catalog_reader.sources_now(connection)
+        holdings = holdings_of(connection, request.customer_id) if request.customer_id else None
+        request = _masked(request, keep=identifiers_of(holdings))
+        if request.question:
+            refuse_unknown_references(request.question, holdings, sources.catalog.bank)
+
+        conversation_id = request.conversation_id or new_id("CV")
+        number, owner = jobs.take_next_number(connection, conversation_id, request.customer_id)
+        if owner != request.customer_id:
+            raise NotYourConversation(
+                f"The conversation {conversation_id} was started with another customer_id.",
+                field="conversation_id",
+            )
+        ahead = jobs.count_unended(connection, conversation_id) if number > 1 else 0
+        if ahead >= MOST_WAITING:
+            raise ConversationFull(
+                f"The conversation already has {MOST_WAITING} jobs waiting.",
+                field="conversation_id",
+            )
+
+        job_id = new_id("J")
+        request = _with_own_consent(actor, request, job_id)
+        jobs.add(
+            connection,
+            job_id,
+            conversation_id,
+            number,
+            request,
+            actor.name,
+            self._storage.clock.now(),
+            caller=actor.caller,
+            turn=self._queue.take_turn(connection, actor.caller, request.customer_id),
+            by_mailbox=ahead > 0,
+        )
+        self._storage.audit.append(connection, job_id, "accept_job", request, actor=actor.name)
+        if ahead:
+            self._storage.outbox.wake(connection, conversation_id)
+        else:
+            self._storage.outbox.release(connection, actor.caller)
+        return JobRef(job_id=job_id)
+
+    def _cancel(self, connection: Connection, actor: Actor, job_id: str) -> JobEnding:
+        visible_job(connection, actor, job_id)
+        ending = JobEnding(job_id=job_id, phase=Phase.CANCELLED)
+        if jobs.end_if_unended(connection, job_id, Phase.CANCELLED, self._storage.clock.now()):
+            self._storage.audit.append(connection, job_id, "cancel_job", ending, actor=actor.name)
+            announce_ending(self._storage, connection, job_id)
+        elif (phase := existing_job(connection, job_id).phase) is not Phase.CANCELLED:
+            raise JobAlreadyEnded(f"The job has already ended as {phase}.")
+        return ending

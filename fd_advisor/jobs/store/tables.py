@@ -1,0 +1,90 @@
+"""The tables of conversations, jobs and the workers that run them."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+    true,
+)
+
+from fd_advisor.jobs.messages import (
+    AnswerChecked,
+    ConversationSoFar,
+    JobFailure,
+    JobRequest,
+    QuestionBack,
+)
+from fd_advisor.platform.store.columns import Instant, Serial, StoredMessage
+from fd_advisor.platform.store.tables import metadata
+
+conversations = Table(
+    "conversations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("customer_id", Text, ForeignKey("customers.id")),
+    Column("last_number", Integer, nullable=False),
+    Column("so_far", StoredMessage(ConversationSoFar)),
+)
+
+
+_UNENDED = text("ended_at IS NULL")
+
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("serial", Serial, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("conversation_id", Text, ForeignKey("conversations.id"), nullable=False),
+    Column("number", Integer, nullable=False),
+    Column("customer_id", Text, ForeignKey("customers.id")),
+    Column("request", StoredMessage(JobRequest), nullable=False),
+    Column("phase", Text, nullable=False),
+    Column("answer", StoredMessage(AnswerChecked)),
+    Column("clarification", StoredMessage(QuestionBack)),
+    Column("error", StoredMessage(JobFailure)),
+    Column("submitted_by", Text, nullable=False),
+    Column("accepted_at", Instant, nullable=False),
+    Column("ended_at", Instant),
+    Column("caller", Text, nullable=False, server_default=""),
+    Column("turn", BigInteger, nullable=False, server_default="0"),
+    Column("by_mailbox", Boolean, nullable=False, server_default=true()),
+    Column("released_at", Instant),
+    UniqueConstraint("conversation_id", "number"),
+    Index(None, "customer_id", "serial"),
+    Index(None, "phase", "serial"),
+    Index(None, "accepted_at"),
+    Index(
+        "ix_jobs_unended",
+        "conversation_id",
+        "number",
+        sqlite_where=_UNENDED,
+        postgresql_where=_UNENDED,
+    ),
+    Index("ix_jobs_queue", "caller", "turn", sqlite_where=_UNENDED, postgresql_where=_UNENDED),
+    CheckConstraint("(phase = 'finished') = (answer IS NOT NULL)", name="answered"),
+    CheckConstraint("(phase = 'needs_clarification') = (clarification IS NOT NULL)", name="asked"),
+    CheckConstraint("(phase = 'failed') = (error IS NOT NULL)", name="explained"),
+    CheckConstraint(
+        "(phase IN ('finished', 'needs_clarification', 'failed', 'cancelled'))"
+        " = (ended_at IS NOT NULL)",
+        name="ended",
+    ),
+)
+
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("slots", Integer, nullable=False),
+    Column("expires_at", Instant, nullable=False),
+)

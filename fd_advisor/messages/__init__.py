@@ -1,1 +1,0 @@
-"""Versioned envelopes that cross a process boundary."""

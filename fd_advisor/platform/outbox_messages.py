@@ -1,0 +1,25 @@
+"""What the outbox holds for the dispatcher, and the types of event."""
+
+from typing import ClassVar, Literal
+
+from pydantic import JsonValue
+
+from fd_advisor.platform.message import Message, version
+
+EventType = Literal["job.ended", "approval.needed", "renewal.changed", "maturity.near"]
+
+
+class WorkflowCall(Message):
+    """A workflow for the dispatcher to start or signal."""
+
+    schema_version: int = version(2)
+    upgrades: ClassVar = {1: dict}
+
+    workflow: Literal["renewal", "delivery", "chat"]
+    subject_id: str
+    decision: dict[str, JsonValue] | None = None
+    """For a renewal, the input of its `decide` signal."""
+
+    @classmethod
+    def stored_name(cls) -> str:
+        return "Errand"

@@ -1,1 +1,0 @@
-"""Renewal instructions and their terms. Pure."""

@@ -1,0 +1,38 @@
+"""Keeps what the service needs in its Temporal namespace, even if the server is replaced."""
+
+from datetime import timedelta
+
+from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
+from temporalio.client import Client
+
+from fd_advisor.runtime.schedule import CampaignSchedule
+from fd_advisor.runtime.settings import Settings
+from fd_advisor.runtime.temporal import register_search_attributes
+from fd_advisor.runtime.wiring import Services
+
+_RPC_TIMEOUT = timedelta(seconds=5)
+
+
+class Namespace:
+    def __init__(self, client: Client, services: Services, settings: Settings) -> None:
+        self._client, self._services, self._settings = client, services, settings
+        self._id: str | None = None
+        self._may_register = True
+        self._schedule = CampaignSchedule(client, services, settings)
+
+    async def notice_replacement(self) -> None:
+        """A new namespace of the same name has another id. Raises if Temporal does not answer."""
+        found = await self._client.workflow_service.describe_namespace(
+            DescribeNamespaceRequest(namespace=self._client.namespace), timeout=_RPC_TIMEOUT
+        )
+        if found.namespace_info.id != self._id:
+            self._id, self._may_register = found.namespace_info.id, True
+            # The old one remembers having written the Schedule.
+            self._schedule = CampaignSchedule(self._client, self._services, self._settings)
+
+    async def keep_search_attributes(self) -> None:
+        if self._may_register:
+            self._may_register = await register_search_attributes(self._client)
+
+    async def keep_schedule(self) -> None:
+        await self._schedule.keep_in_step()

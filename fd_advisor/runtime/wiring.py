@@ -1,0 +1,253 @@
+"""Builds the services from settings."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy.exc import DatabaseError
+
+from fd_advisor.access.identity import Identity, TokenRules
+from fd_advisor.access.keys import Keys
+from fd_advisor.access.oidc import Issuer
+from fd_advisor.access.rate_limit import RateLimit
+from fd_advisor.advisory.claude.client import Claude
+from fd_advisor.advisory.model_routing import ModelRouting
+from fd_advisor.advisory.model_work import ModelWork
+from fd_advisor.advisory.policy_search import PolicySearch
+from fd_advisor.advisory.quotes import Quotes
+from fd_advisor.advisory.service import Advisory
+from fd_advisor.audit.trail import AuditTrail
+from fd_advisor.backoffice.case_files import CaseFiles
+from fd_advisor.campaign.service import Campaigns
+from fd_advisor.catalog.bank import Bank
+from fd_advisor.catalog.cards import Cards
+from fd_advisor.catalog.policy_index.index import PolicyIndex
+from fd_advisor.catalog.publishing import Publishing
+from fd_advisor.catalog.reader import CatalogReader
+from fd_advisor.chats.codes import Codes
+from fd_advisor.chats.inbox import ChatInbox
+from fd_advisor.chats.links import ChatLinks, why_no_consent
+from fd_advisor.chats.replies import ChatReplies, reply_if_asked_in_a_chat
+from fd_advisor.customers.service import Customers
+from fd_advisor.demo.loader import is_demo_bank
+from fd_advisor.instructions.approvals import Approvals
+from fd_advisor.instructions.bookings import Bookings
+from fd_advisor.instructions.confirmations import Confirmations
+from fd_advisor.instructions.core.http import HttpCore
+from fd_advisor.instructions.core.ledger import Ledger
+from fd_advisor.instructions.core.port import CoreBanking
+from fd_advisor.instructions.core.staff import StaffQueue
+from fd_advisor.instructions.estimates import estimate_the_rest
+from fd_advisor.instructions.on_catalog_change import RenewalsOnCatalog
+from fd_advisor.instructions.on_import import RenewalsOnImport
+from fd_advisor.instructions.progress import RenewalProgress
+from fd_advisor.instructions.proofs import Proofs
+from fd_advisor.instructions.repository import RenewalRepository
+from fd_advisor.instructions.requests import Renewals
+from fd_advisor.jobs.mailboxes import Mailboxes
+from fd_advisor.jobs.queue import BacklogLimits, JobQueue
+from fd_advisor.jobs.service import Jobs
+from fd_advisor.platform.clock import Clock
+from fd_advisor.platform.outbox import Outbox
+from fd_advisor.platform.store.database import Database
+from fd_advisor.platform.store.schema import Revisions, migrate
+from fd_advisor.runtime.channels import channels_of
+from fd_advisor.runtime.pending_calls import PendingCalls
+from fd_advisor.runtime.settings import BadSettings, Settings
+from fd_advisor.storage import Storage
+from fd_advisor.webhooks.service import Webhooks
+
+_REQUESTS_PER_MINUTE = 12_000
+
+
+@dataclass(frozen=True)
+class Services:
+    storage: Storage
+    catalog_reader: CatalogReader
+    keys: Keys
+    customers: Customers
+    publishing: Publishing
+    cards: Cards
+    quotes: Quotes
+    jobs: Jobs
+    job_queue: JobQueue
+    mailboxes: Mailboxes
+    advisory: Advisory
+    identity: Identity
+    renewals: Renewals
+    approvals: Approvals
+    renewal_progress: RenewalProgress
+    bookings: Bookings
+    webhooks: Webhooks
+    chat_inbox: ChatInbox
+    chat_links: ChatLinks
+    chat_replies: ChatReplies
+    workflow_calls: PendingCalls
+    campaigns: Campaigns
+    case_files: CaseFiles
+    policy_search: PolicySearch
+    model_work: ModelWork | None
+    """None when nothing may be sent to a model."""
+
+
+@contextmanager
+def open_database(
+    settings: Settings, *, may_migrate: bool = True
+) -> Iterator[tuple[Database, Revisions]]:
+    url = settings.secret("database_url")
+    with closing(Database(url, connections=2 * settings.threads)) as database:
+        try:
+            revisions = migrate(database, only_if_empty=not may_migrate)
+        except DatabaseError as error:
+            raise BadSettings(f"The database cannot be opened: {error.orig}") from None
+        yield database, revisions
+
+
+@contextmanager
+def open_services(
+    settings: Settings,
+    *,
+    embedded: bool = False,
+    may_migrate: bool = True,
+    clock: Clock | None = None,
+) -> Iterator[Services]:
+    """`embedded` is one person's stack on one machine, where nobody else could confirm a change."""
+    audit_key, clock = settings.secret("audit_key"), clock or Clock()
+    with ExitStack() as stack:
+        database, _ = stack.enter_context(open_database(settings, may_migrate=may_migrate))
+        retired = [each.get_secret_value() for each in settings.retired_audit_keys]
+        storage = Storage(database, AuditTrail(audit_key, clock, retired), clock, Outbox())
+        catalog_reader, webhooks = CatalogReader(clock), Webhooks(storage)
+        storage.outbox.subscribers += [
+            webhooks.on_event,
+            partial(reply_if_asked_in_a_chat, storage),
+        ]
+        usage = RenewalsOnCatalog(storage, catalog_reader)
+        if may_migrate:
+            estimate_the_rest(storage, catalog_reader)
+        policy_search = PolicySearch(
+            storage, catalog_reader, _index(settings), warms_up=settings.warm_policy_index
+        )
+        stack.callback(policy_search.close)
+        if claude := claude_of(settings) if settings.uses_model(embedded=embedded) else None:
+            stack.callback(claude.close)
+        core = _core(settings, storage, embedded)
+        stack.callback(core.close)
+        keys, repository = Keys(storage), RenewalRepository(storage, catalog_reader)
+        can_book = embedded if settings.booking is None else settings.booking != "none"
+        renewals = Renewals(repository, can_book=can_book)
+        channels = channels_of(settings)
+        for channel in channels.values():
+            stack.callback(channel.close)
+        job_queue = _job_queue(settings, storage, uses_model=claude is not None)
+        jobs, chat_links = (
+            Jobs(storage, catalog_reader, job_queue),
+            ChatLinks(storage, Codes(audit_key)),
+        )
+        yield Services(
+            storage=storage,
+            catalog_reader=catalog_reader,
+            keys=keys,
+            identity=Identity(
+                database, keys, _token_rules(settings), _rate_limit(settings, embedded)
+            ),
+            renewals=renewals,
+            approvals=Approvals(
+                repository, Proofs(audit_key), partial(_takes_bare_names, settings, embedded)
+            ),
+            renewal_progress=RenewalProgress(repository, core),
+            bookings=Bookings(repository, core),
+            webhooks=webhooks,
+            chat_inbox=ChatInbox(storage, channels, chat_links, jobs),
+            chat_links=chat_links,
+            chat_replies=ChatReplies(storage, channels),
+            workflow_calls=PendingCalls(storage),
+            campaigns=Campaigns(storage, catalog_reader),
+            case_files=CaseFiles(storage, catalog_reader),
+            customers=Customers(storage, catalog_reader, RenewalsOnImport(storage, catalog_reader)),
+            publishing=Publishing(storage, catalog_reader, usage, second_person=not embedded),
+            cards=Cards(storage, usage),
+            quotes=Quotes(storage, catalog_reader, policy_search),
+            jobs=jobs,
+            job_queue=job_queue,
+            mailboxes=Mailboxes(storage, job_queue),
+            advisory=Advisory(
+                storage,
+                catalog_reader,
+                policy_search,
+                Confirmations(renewals, why_no_consent),
+                _routing(settings) if claude else None,
+            ),
+            policy_search=policy_search,
+            model_work=ModelWork(storage, claude) if claude else None,
+        )
+
+
+def _core(settings: Settings, storage: Storage, embedded: bool) -> CoreBanking:
+    """With booking off, a renewal that was accepted earlier goes to staff, and is not lost."""
+    if settings.booking == "http":
+        if settings.core_url is None:
+            raise BadSettings("FD_ADVISOR_BOOKING is http, so set FD_ADVISOR_CORE_URL too.")
+        token = settings.core_token.get_secret_value() if settings.core_token else None
+        return HttpCore(settings.core_url, token, settings.core_timeout_seconds)
+    if settings.booking == "ledger" or (embedded and settings.booking is None):
+        return Ledger(storage.database, storage.clock.now)
+    return StaffQueue()
+
+
+def _takes_bare_names(settings: Settings, embedded: bool, bank: Bank) -> bool:
+    if settings.direct_signals is None:
+        return embedded and is_demo_bank(bank)
+    return settings.direct_signals
+
+
+def _job_queue(settings: Settings, storage: Storage, *, uses_model: bool) -> JobQueue:
+    """A few jobs fill a worker's one core, unless they mostly wait for a model."""
+    limits = BacklogLimits(settings.backlog_per_key, settings.backlog_per_customer)
+    slots = settings.model_slots if uses_model else settings.threads // 2
+    return JobQueue(storage, limits, max(slots, 2))
+
+
+def _rate_limit(settings: Settings, embedded: bool) -> RateLimit:
+    usual = 0 if embedded else _REQUESTS_PER_MINUTE
+    return RateLimit(
+        usual if settings.requests_per_minute is None else settings.requests_per_minute
+    )
+
+
+def _token_rules(settings: Settings) -> TokenRules | None:
+    if settings.oidc_issuer is None:
+        return None
+    return TokenRules(
+        issuer=Issuer(settings.oidc_issuer),
+        audience=settings.oidc_audience,
+        roles=settings.oidc_roles,
+        roles_claim=settings.oidc_roles_claim,
+        name_claim=settings.oidc_name_claim,
+        customer_claim=settings.oidc_customer_claim,
+    )
+
+
+def claude_of(settings: Settings) -> Claude | None:
+    if settings.anthropic_api_key is None:
+        return None
+    key = settings.anthropic_api_key.get_secret_value()
+    return Claude(key, settings.anthropic_base_url, settings.model_timeout_seconds)
+
+
+def _routing(settings: Settings) -> ModelRouting:
+    return ModelRouting(
+        fast=settings.fast_model,
+        strong=settings.strong_model,
+        task_queue=settings.model_task_queue,
+        timeout_seconds=settings.model_timeout_seconds,
+        budget_seconds=settings.model_budget_seconds,
+        rest_seconds=settings.model_rest_seconds,
+    )
+
+
+def _index(settings: Settings) -> PolicyIndex:
+    key = settings.qdrant_api_key.get_secret_value() if settings.qdrant_api_key else None
+    models = settings.cache_dir / "models"
+    return PolicyIndex(settings.embedding_model, models, settings.qdrant_url, key)

@@ -1,1 +1,0 @@
-"""Use cases. Each takes the actor, and owns authorization and the transaction."""

@@ -1,1 +1,0 @@
-"""Chat channels: messages in, replies out, and links to customers."""

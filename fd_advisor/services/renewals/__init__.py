@@ -1,1 +1,0 @@
-"""Use cases of a renewal, from consent to booking."""

@@ -1,0 +1,69 @@
+"""Parses text into words and quantities, and works out each quantity's role."""
+
+from datetime import date
+
+from fd_advisor.understanding import roles
+from fd_advisor.understanding.bare_numbers import account_for, last_guess
+from fd_advisor.understanding.cues import Cues
+from fd_advisor.understanding.numerals import Tokens
+from fd_advisor.understanding.parsed_message import ParsedMessage
+from fd_advisor.understanding.quantities import Quantity, find_quantities
+from fd_advisor.understanding.roles import ADULT_AGES, AGE_ROLES, Role
+from fd_advisor.understanding.shared_units import share_units
+from fd_advisor.understanding.tokens import tokenize
+from fd_advisor.understanding.vocabulary import THE_REST
+
+_TABLES = {
+    "MONEY": roles.MONEY,
+    "PERIOD": roles.PERIOD,
+    "PERCENT": roles.PERCENT,
+    "DATE": roles.DATE,
+}
+_PLACED = Cues("_ of? it|that? for|in|into a? PERIOD")
+_A_TERM = Cues("for|in _; _ deposit|keliye")
+
+
+def parse_message(text: str, today: date, currency: str | None = None) -> ParsedMessage:
+    """`currency` is the conversation's, which decides how 10/02/2025 reads."""
+    tokens = Tokens(tokenize(text))
+    month_first = "USD" in tokens or (currency == "USD" and not {"INR", "lakh"} & {*tokens})
+    words, quantities = find_quantities(tokens, today, month_first=month_first)
+    message = ParsedMessage(words, quantities, today, "?" in text)
+    for number in message.find("NUMBER", None):
+        account_for(number, message)
+    share_units(message)
+    for number in message.find("NUMBER", None):
+        number.role = last_guess(number, message)
+    for quantity in quantities:
+        if quantity.role is None and quantity.kind in _TABLES:
+            quantity.role = _age_role(quantity, message) or message.role_of(
+                quantity, _TABLES[quantity.kind]
+            )
+    _mark_shares(message)
+    return message
+
+
+def _mark_shares(message: ParsedMessage) -> None:
+    """Percentages that divide the money: "30% for 1 year and 70% for 3"."""
+    percents = [
+        each
+        for each in message.quantities
+        if each.kind == "PERCENT" and each.role != "tax" and message.around(each, _PLACED)
+    ]
+    total = sum(each.value for each in percents)
+    if total == 100 or (total >= 15 and not THE_REST.isdisjoint(message.words)):
+        for each in percents:
+            each.role = "share"
+
+
+def _age_role(period: Quantity, message: ParsedMessage) -> Role | None:
+    """A period such as "72 years" is an age, unless it is plainly meant as a tenure."""
+    if period.kind != "PERIOD" or period.unit != "year" or period.value not in ADULT_AGES:
+        return None
+    role = message.role_of(period, roles.NUMBER)
+    if role in AGE_ROLES:
+        return role
+    is_explained = (
+        message.around(period, _A_TERM) or message.role_of(period, roles.PERIOD) == "aside"
+    )
+    return "age" if period.value > 30 and not is_explained else None

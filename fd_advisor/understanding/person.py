@@ -1,0 +1,164 @@
+"""Facts about the depositor: age, tax and kind of holder."""
+
+from fd_advisor.platform.values import ZERO
+from fd_advisor.understanding.cues import Cues
+from fd_advisor.understanding.dates import PartialDate
+from fd_advisor.understanding.extracted_fields import (
+    ExtractedFields,
+    distinct,
+    either,
+    is_rate,
+    plain,
+    show_number,
+)
+from fd_advisor.understanding.incomes import read_income, read_other_interest
+from fd_advisor.understanding.parsed_message import ParsedMessage
+from fd_advisor.understanding.quantities import Quantity
+from fd_advisor.understanding.roles import ADULT_AGES
+
+# No deposit pays this much, so an unexplained percentage from here up is a tax bracket.
+_ABOVE_ANY_DEPOSIT_RATE = 15
+
+_FILED = "submitted|filed|given|gave|submit|file|give|signed|diya|have|with"
+# For each field, the first value whose cues are found.
+_CLAIMS: dict[str, dict[object, Cues]] = {
+    "senior": {
+        False: Cues("not|non|no a|yet* senior; senior nahi"),
+        True: Cues(
+            """
+            am|is|are|as|being|for|were|was|both a|an|also|now|super|retired* senior !rate|extra
+            senior hu|hai|here|parent|spouse; .|, super? senior ,|.|and|MONEY|with|rate|PERCENT
+            am|is|are above|over NUMBER; with|at|and the? senior rate; MONEY|PERIOD senior
+            """
+        ),
+    },
+    "regime": {
+        "old": Cues("!or|vs|and|not old tax? regime !or|vs"),
+        "new": Cues("!or|vs|and|not new tax? regime !or|vs"),
+    },
+    "residency": {
+        "nro": Cues("!or|vs|not nro !or|vs"),
+        "nre": Cues("!or|vs|not nre !or|vs"),
+        "resident": Cues("am|is|as|a resident; not an? nri; resident indian|individual"),
+    },
+    "holder_type": {
+        "huf": Cues("huf; hindu undivided"),
+        "company": Cues(
+            """
+            our|my company|companys have|want|surplus|funds|money|deposit|account
+            pvt|private ltd|limited; are|as|for a|our|my company; corporate deposit|account
+            """
+        ),
+        "firm": Cues("partnership|llp; our|a|my firm !rate|quote|answer|offer"),
+        "trust": Cues("our|a|charitable|family|temple trust"),
+    },
+    "has_pan": {
+        False: Cues("no|without|bina a? pan; not ~ pan; pan card|is|number* not|nahi"),
+        True: Cues(
+            "have|with|gave|given|submitted a|my? pan; pan card|is* linked|given|submitted"
+            "; .|,|and|my pan card|number|no|is* reference"
+        ),
+    },
+    "declaration": {
+        False: Cues("no|not|without|forgot ~ declaration; declaration is? not|nahi"),
+        True: Cues(
+            "submitted|filed|given|gave|signed|have|with|despite the|a|my* declaration"
+            f"; declaration is|already|was* {_FILED}|done|on; if i {_FILED} ~ declaration"
+        ),
+    },
+}
+_PAYS_NO_TAX = Cues(
+    """
+    pay|have no|zero|nil tax; do not pay any? tax !on; .|,|and no tax ,|.|and|for
+    no|nil|zero tax? bracket; not|non a|in|any* taxpayer; not ~ in ~ tax? bracket; nil|zero tax
+    no taxable income; below|under the? taxable|exemption; income is? not taxable; non tax payer
+    tax nahi lagta|deta|deti|bharta|bharti|dete; no tax liability
+    """
+)
+_NOT_THE_DEPOSITOR = "say|gave|gifted|left|done|died|and|is|medical|surgery|treatment|hospital|as"
+_SOMEBODY_ELSE = Cues(f"""
+    !from|and|with|by my parent !{_NOT_THE_DEPOSITOR}; .|,|for parent !{_NOT_THE_DEPOSITOR}
+    parent is NUMBER|PERIOD|a|senior|retired|in; parent|spouse|child|friend ke? name|naam
+    spouse|child|friend ,? NUMBER? ,? have|want|ki|ke MONEY|to|deposit|paas|a
+    spouse|child deposit|MONEY; for|if my spouse; her|his MONEY|deposit|money|name; behalf
+    spouse is ... she|he
+""")
+_SINCE = Cues("turned _ PERIOD ago")
+
+
+def is_about_somebody_else(message: ParsedMessage) -> bool:
+    return message.says(_SOMEBODY_ELSE)
+
+
+def read_person(message: ParsedMessage, said: ExtractedFields) -> None:
+    for name, values in _CLAIMS.items():
+        said.note(name, next((value for value, cues in values.items() if message.says(cues)), None))
+    _read_age(message, said)
+    _read_birthday(message, said)
+    _read_tax_rate(message, said)
+    read_income(message, said, is_anothers_deposit=is_about_somebody_else(message))
+    read_other_interest(message, said)
+
+
+def _read_age(message: ParsedMessage, said: ExtractedFields) -> None:
+    own, others = message.with_role("age"), message.with_role("age of another")
+    adults = [age for age in others if age.value in ADULT_AGES]
+    stated = (adults or own) if is_about_somebody_else(message) else own
+    ages = distinct(_age_today(age, message) for age in stated)
+    if len(ages) > 1:
+        choices = [f"age {age}" for age in ages]
+        said.doubt(f"How old is the depositor: {either(map(str, ages))}?", "age", choices=choices)
+    elif ages and ages[0] >= ADULT_AGES.stop:
+        said.doubt(f"An age of {ages[0]} looks like a slip. How old is the depositor?", "age")
+    elif ages:
+        said.note("age", ages[0])
+        said.fields.pop("senior", None)
+
+
+def _age_today(age: Quantity, message: ParsedMessage) -> int:
+    if message.around(age, _SINCE):
+        since = next(period for period in message.quantities if period.at == age.at + 1)
+        return int(age.value) + (since.tenure.months // 12 if since.tenure else 0)
+    return int(age.value)
+
+
+def _read_birthday(message: ParsedMessage, said: ExtractedFields) -> None:
+    marked = message.with_role("birthday")
+    ages = [each for each in marked if each.kind == "NUMBER" or each.value in ADULT_AGES]
+    if any(age.value != 60 for age in ages) or not (ages or {"60th", "senior"} & {*message.words}):
+        return
+    for each in marked:
+        when = each.when
+        if each.tenure and each not in ages:
+            day = each.tenure.end(message.today)
+            when = PartialDate(day.month, day.day if each.tenure.days else None, day.year)
+        if when:
+            said.note("turns_60_on", when.future(message.today))
+
+
+def _read_tax_rate(message: ParsedMessage, said: ExtractedFields) -> None:
+    guesses = [] if "tds" in message.words else message.find("PERCENT", None, "rate", "new rate")
+    stated = message.with_role("tax") or [
+        each for each in guesses if each.value >= _ABOVE_ANY_DEPOSIT_RATE
+    ]
+    rates = distinct(plain(each.value) for each in stated + _alternatives(message, stated))
+    if len(rates) > 1:
+        choices = [f"{show_number(rate)}%" for rate in rates]
+        said.doubt(f"Which tax rate should I use: {either(choices)}?", "tax_rate", choices=choices)
+    elif rates and not is_rate(rates[0]):
+        said.doubt("A tax rate is between 0 and 100%. What is yours?", "tax_rate")
+    elif rates:
+        said.note("tax_rate", rates[0])
+    elif message.says(_PAYS_NO_TAX):
+        said.note("tax_rate", ZERO)
+
+
+def _alternatives(message: ParsedMessage, stated: list[Quantity]) -> list[Quantity]:
+    """The 20 of "the 20 or 30% slab"."""
+    places = {each.at for each in stated}
+    return [
+        other
+        for other in message.find("PERCENT", None)
+        for side in (-1, 1)
+        if other.at + 2 * side in places and message.words[other.at + side] in ("or", "to")
+    ]

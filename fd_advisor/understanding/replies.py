@@ -1,0 +1,61 @@
+"""A bare figure means something once a question is open: "63" after "How old are you?"."""
+
+from collections.abc import Collection
+
+from fd_advisor.advice.question import Clarification
+from fd_advisor.understanding.amounts import SMALLEST_AMOUNT
+from fd_advisor.understanding.extracted_fields import show_money
+from fd_advisor.understanding.parsed_message import ParsedMessage
+from fd_advisor.understanding.parser import parse_message
+from fd_advisor.understanding.quantities import Kind
+from fd_advisor.understanding.roles import Role
+
+_ANSWERS: dict[str, tuple[tuple[Kind, ...], Role]] = {
+    "age": (("NUMBER", "PERIOD"), "age"),
+    "tax_rate": (("PERCENT", "NUMBER"), "tax"),
+    "booked_rate": (("PERCENT", "NUMBER"), "rate"),
+    "split": (("NUMBER",), "count"),
+    "income": (("MONEY",), "income"),
+    "salary": (("MONEY",), "salary"),
+    "other_interest": (("MONEY",), "interest"),
+    "withdraw": (("MONEY",), "needed"),
+    "cash_needs": (("MONEY",), "needed"),
+    "horizon": (("PERIOD",), "ceiling"),
+    "booked_on": (("DATE",), "booked"),
+}
+_LOW_BRACKETS = (0, 5, 10, 12)
+
+
+def with_the_sum_asked_about(
+    text: str, message: ParsedMessage, asked: Clarification
+) -> ParsedMessage:
+    """A bare date answers "When will you need the ₹2,00,000?"."""
+    kinds = {each.kind for each in message.quantities}
+    if "cash_needs" not in asked.missing or "MONEY" in kinds or not kinds & {"DATE", "PERIOD"}:
+        return message
+    sums = [q for q in parse_message(asked.question, message.today).quantities if q.kind == "MONEY"]
+    return (
+        parse_message(f"need {show_money(sums[0])} by {text}", message.today) if sums else message
+    )
+
+
+def take_as_reply(message: ParsedMessage, asked: Collection[str]) -> None:
+    """Gives unexplained figures the role that the open question calls for."""
+    for quantity in message.quantities:
+        if quantity.role is not None or quantity.value < 0:
+            continue
+        if "amount" in asked and quantity.kind == "NUMBER" and quantity.value >= SMALLEST_AMOUNT:
+            message.recast(quantity, "MONEY")
+        if "cash_needs" in asked and quantity.kind in ("PERIOD", "DATE"):
+            quantity.role = "due"
+        for name in asked:
+            kinds, role = _ANSWERS.get(name, ((), None))
+            if quantity.kind in kinds:
+                quantity.role = role
+
+
+def take_as_another_bracket(message: ParsedMessage) -> None:
+    """After a tax rate, "what about 10%?" is one too. "What about 7.5%?" is not."""
+    for percent in message.find("PERCENT", None):
+        if percent.value in _LOW_BRACKETS:
+            percent.role = "tax"

@@ -1,0 +1,65 @@
+"""The tenures of a split or a ladder, and of the whole renewal that it is weighed against."""
+
+from bisect import bisect
+from dataclasses import replace
+from itertools import pairwise
+
+from fd_advisor.advice.question import MOST_OPTIONS
+from fd_advisor.deposits.tenure import Tenure
+from fd_advisor.understanding.extracted_fields import ExtractedFields, distinct
+from fd_advisor.understanding.intent_cues import SPLITTING
+from fd_advisor.understanding.parsed_message import ParsedMessage
+from fd_advisor.understanding.parts import edges_of_alternatives, stated_parts
+from fd_advisor.understanding.quantities import Quantity, is_whole
+
+
+def with_each_rung(
+    message: ParsedMessage, periods: list[Quantity], said: ExtractedFields
+) -> list[Quantity]:
+    """A ladder of "1 to 5 years" has a part for each year."""
+    for index, (low, high) in enumerate(pairwise(periods)):
+        if message.words[low.at + 1 : high.at] != ["to"]:
+            continue
+        years = range(int(low.value), min(int(high.value), MOST_OPTIONS * 2) + 1)
+        counts = {each.value for each in message.with_role("count")}
+        is_yearly = low.unit == high.unit == "year" and is_whole(low.value) and is_whole(high.value)
+        if not (is_yearly and years and low.tenure and counts <= {len(years)}):
+            said.doubt("For how long should each part run?", "tenures")
+            break
+        rungs = [replace(low, tenure=Tenure(12 * year)) for year in years]
+        return [*periods[:index], *rungs, *periods[index + 2 :]]
+    return periods
+
+
+def read_split(
+    message: ParsedMessage,
+    periods: list[Quantity],
+    earlier: tuple[Tenure, ...],
+    said: ExtractedFields,
+) -> None:
+    """The alternative that speaks of splitting holds the parts, and another holds the whole."""
+    edges = edges_of_alternatives(message)
+    stated = [part.at for part in stated_parts(message)]
+    stated += [share.at for share in message.with_role("share")]
+    splitting = {
+        index + 1
+        for index, (start, end) in enumerate(pairwise(edges))
+        if SPLITTING.found_in(message.words[start : end + 1])
+        or any(start < at < end for at in stated)
+    }
+    parts = [each.tenure for each in periods if each.tenure and bisect(edges, each.at) in splitting]
+    wholes = [p.tenure for p in periods if p.tenure and bisect(edges, p.at) not in splitting]
+    if not wholes and len(earlier) == 1:
+        wholes = [*earlier]
+    counts = [int(each.value) for each in message.with_role("count") if each.value > 1]
+    said.note("tenures", distinct(wholes + parts))
+    if len(distinct(parts)) > 1 or (len(parts) > 1 and not counts):
+        split = parts
+    elif counts and (parts or len(wholes) == 1):
+        split = [(parts or wholes)[0]] * counts[-1]
+    else:
+        return
+    if len(split) > MOST_OPTIONS:
+        said.doubt(f"I can split a deposit {MOST_OPTIONS} ways at most. How many parts?", "split")
+    else:
+        said.note("split", tuple(split))

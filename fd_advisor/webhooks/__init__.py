@@ -1,0 +1,1 @@
+"""Signed events, delivered to the bank's own systems."""

@@ -1,0 +1,175 @@
+"""Asking by form, answering a question back, the chart's figures, and consent."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from api.console.chart import chart_of, worth_over_time
+from fd_advisor.access.actors import OPERATOR
+from tests.api.console.scene import HOSTILE, STORY, add_customer
+from tests.api.console.staff import signed_in
+from tests.support.renewing import change_deposit
+
+RUPEES = {"product": "inr-deposit", "amount": "5 lakh", "tax_rate": "20%"}
+RUNNING = {"booked_tenure": "3 years", "booked_rate": "6", "withdraw": "₹1,00,000"}
+
+
+@pytest.fixture(scope="module")
+def adviser(demo):
+    return signed_in(demo, "adviser")
+
+
+def job_behind(demo, page):
+    return demo.services.jobs.get(OPERATOR, page.path.split("/")[2])
+
+
+@pytest.mark.parametrize(
+    ("typed", "understood"),
+    [
+        (
+            {"intent": "compare", "tenures": "1 year, 18 Months or 2 yrs 1 day", "horizon": "junk"},
+            {"amount": "500000.00", "tenures": ["12m", "18m", "24m1d"], "tax_rate": "20"},
+        ),
+        (
+            {"intent": "quote", "tenures": "444d", "amount": "Rs. 10,00,000/-", "tax_rate": ""},
+            {"amount": "1000000.00", "currency": "INR", "tax_rate": None},
+        ),
+        (
+            {"intent": "renew_or_split", "tenures": "3y", "split": "1y, 2y", "age": "64"},
+            {"split": ["12m", "24m"], "age": 64},
+        ),
+        ({"intent": "best_tenure", "horizon": "4 years"}, {"horizon": "48m"}),
+        (
+            {"intent": "payout_choice", "tenures": "2y", "tax_rate": "", "income": "12,50,000"},
+            {"income": "1250000.00"},
+        ),
+        (
+            {"intent": "goal_amount", "goal": "monthly_income", "amount": "9000", "tenures": "2y"},
+            {"goal": "monthly_income"},
+        ),
+        ({"intent": "tax_question", "tenures": "2y", "regime": "old"}, {"regime": "old"}),
+        ({"intent": "break_early", **RUNNING}, {"booked_tenure": "36m", "withdraw": "100000.00"}),
+    ],
+    ids=lambda each: each.get("intent", ""),
+)
+def test_each_kind_of_question_by_form(demo, adviser, typed, understood):
+    year = demo.services.storage.clock.now().year
+    page = adviser.ask("/guest", **{"booked_on": f"{year - 1}-06-01", **RUPEES, **typed})
+    job = job_behind(demo, page)
+    assert understood.items() <= job.question.model_dump(mode="json").items()
+    assert len(page.texts(".option")) == len(job.answer.options) > 0
+    assert not page.links(".option a"), "a guest can book nothing"
+    for link in page.links(".sources a"):
+        assert adviser.open(link).text("#cited")
+
+    chart = chart_of(job.answer)
+    for series in chart.series:
+        option, values = series.option, [spot.worth.value for spot in series.spots]
+        assert (values[0], values[-1]) == (option.principal, option.value_at_horizon)
+        assert all(0 <= spot.x <= 100 and 0 <= spot.y <= 100 for spot in series.spots)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "refusal"),
+    [
+        ("amount", "1,00", "Amount: write a sum such as"),
+        ("amount", "0", "Amount: this should be greater than 0"),
+        ("amount", "$500", "The bank has no USD inr-deposit deposit"),
+        ("tenures", "1 year, 2", "Tenures: “2” is not a tenure"),
+        ("tenures", "1.5 years", "Tenures: “1.5 years” is not a tenure"),
+        ("tax_rate", "130", "Tax rate: this should be less than or equal to 100"),
+        ("age", "sixty", "Age: write a whole number"),
+        ("age", HOSTILE, "Age: write a whole number"),
+    ],
+)
+def test_a_mistyped_field_is_named_and_kept(adviser, field, text, refusal):
+    typed = {"intent": "quote", "tenures": "1y", **RUPEES, field: text}
+    page = adviser.submit(adviser.open("/guest"), **typed)
+    assert (page.status, page.refusal[: len(refusal)]) == (422, refusal)
+    assert (page.value(field), page.value("tax_rate")) == (text, typed["tax_rate"])
+    assert page.texts("details[open] h2") == ["Ask by form"]
+
+
+def test_a_form_sent_twice_asks_once_unless_it_was_retyped(adviser):
+    form = adviser.open("/customers/C-1001")
+    first, again, other = (adviser.submit(form, message=x) for x in (STORY, STORY, "Hello"))
+    assert first.path == again.path != other.path
+    assert adviser.submit(form, message=" \r\n").refusal == "Type a question first."
+    assert "at most 4,000" in adviser.submit(form, message="x" * 4001).refusal
+
+
+def test_a_question_back_is_answered_by_its_button(demo, adviser):
+    add_customer(demo.services, "C-2", "Demo Pair", joint_holders=("C-1002",), mandate="jointly")
+    asked = adviser.ask("/customers/C-1002", message="What would 2 years pay at 30% tax?")
+    choice = next(each for each in asked.texts("button[name=message]") if "FD-2002" in each)
+    answered = adviser.ended(adviser.submit(asked, message=choice))
+    assert "$7,560.00" in answered.text(".option")
+    assert len(answered.texts(".turns li")) == 2
+
+
+def test_a_goal_leads_with_the_sum_to_deposit(adviser):
+    # 100,000 at 6.50% simple interest for a year is 106,500.
+    goal = {"goal": "lump_sum", "amount": "106,500", "tenures": "1y", "product": "usd-deposit"}
+    page = adviser.ask("/guest", intent="goal_amount", **goal)
+    assert page.texts(".headline") == ["$100,000.00 to deposit"]
+
+
+def test_the_chart_follows_the_years_and_dashes_what_is_assumed(demo, adviser):
+    page = adviser.ask("/customers/C-1001", message=STORY)
+    assert page.texts("#chart-key li")[:2] == [
+        "2 years $110,150.00",
+        "1 year, then 1 year $110,143.00 ($7.00 less)",
+    ]
+    answer = job_behind(demo, page).answer
+    whole, in_turn, side_by_side = chart_of(answer).series
+    start, after_a_year = in_turn.option.legs[0].start, in_turn.option.legs[0].matures
+    first_year = whole.option.years[0]
+    assert worth_over_time(whole.option, answer.horizon)[:2] == [
+        (start, 100_000),
+        (date(start.year + 1, 1, 1), 100_000 + first_year.interest - first_year.tax),
+    ]
+    assert [spot.worth for spot in side_by_side.spots[-2:]] == [
+        (after_a_year, 104_900),
+        (answer.horizon, 110_143),
+    ]
+    assert not any(stroke.is_assumed for stroke in whole.strokes)
+    for series in (in_turn, side_by_side):
+        assert min(x.start.worth.on for x in series.strokes if x.is_assumed) == after_a_year
+
+
+def test_consent_is_never_ticked_for_anyone_and_can_replace_a_renewal(demo, adviser):
+    customer = add_customer(demo.services, "C-3", "Demo Saver", "FD-2001")
+    advice = adviser.ask(f"/customers/{customer}", message=STORY)
+    form = adviser.open(advice.links(".option a")[0])
+    given = {"agreed": "yes", "channel": "phone", "reference": "Call 12"}
+    for missing in given:
+        refused = adviser.submit(form, **given | {missing: ""})
+        assert refused.status == 422
+        assert not refused.texts("[checked]")
+    assert not adviser.open("/renewals", q=customer).texts("#found tbody tr")
+
+    first = adviser.submit(form, **given)
+    assert adviser.submit(form, **given).path == first.path
+    pay_out = adviser.open(advice.links("a[href$=pay_out]")[0])
+    assert "already has a renewal" in pay_out.text()
+    assert "Paid out$100,000" in adviser.submit(pay_out, **given).text(".facts")
+    assert adviser.open(first.path).text("h1 .badge") == "Cancelled"
+
+
+def test_consent_to_advice_that_no_longer_holds_is_refused(demo, adviser):
+    customer = add_customer(demo.services, "C-4", "Demo Saver", "FD-2001")
+    form = adviser.open(adviser.ask(f"/customers/{customer}", message=STORY).links(".option a")[0])
+    change_deposit(demo.services, "FD-C-4", proceeds=Decimal(100_001))
+    refused = adviser.submit(form, agreed="yes", channel="branch", reference="Form 1")
+    assert refused.status == 409
+    assert "no longer holds" in refused.refusal
+
+
+def test_a_yes_is_shown_to_be_consent_and_leads_to_its_renewal(demo, adviser):
+    customer = add_customer(demo.services, "C-YES", "Demo Yes", days_later=9)
+    terms = adviser.ask(f"/customers/{customer}", message="Renew my deposit for 2 years")
+    assert "A yes needs the form below" in terms.text("#message-hint")
+    agreed = adviser.submit(terms, "#yes", channel="branch", reference="form-1", agreed="yes")
+    (link,) = adviser.ended(agreed).links(".heading a[href^='/renewals/']")
+    assert "Recorded by Demo Adviser" in adviser.open(link).text("#agreed")
