@@ -36,7 +36,7 @@ class StartOptions(TypedDict):
 
 
 def start_options(job_id: str, conversation_label: str) -> StartOptions:
-    """Whoever starts a job, and however often, it runs once."""
+    """Options for starting a job's workflow. Its id makes a second start a no-op."""
     return StartOptions(
         id=advisory_workflow_id(job_id),
         id_reuse_policy=WorkflowIDReusePolicy.REJECT_DUPLICATE,

@@ -12,18 +12,9 @@ from fd_advisor.runtime.message_registry import known_messages
 from scripts.fixtures.messages import incompatibilities, snapshot_of, unrecorded
 from scripts.fixtures.shelf import Shelves
 
-# The first release's inputs to local activities. Neither a history nor a row holds one.
-NEVER_STORED = {
-    *("ReadQuestion", "ActOnReply", "PlanOptions", "LookUpRates", "CheckEligibility"),
-    *("FetchClauses", "CalculateTax", "StateTerms", "WriteAnswer", "CheckCitations"),
-    *("FinishJob", "AskCustomer"),
-}
-
 
 def test_every_recorded_message_can_still_be_read():
     for name, snapshot in Shelves().messages.load().items():
-        for each in NEVER_STORED:
-            snapshot["messages"].pop(each, None)
         assert list(incompatibilities(snapshot, known_messages())) == [], name
 
 
