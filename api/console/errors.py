@@ -80,7 +80,7 @@ def too_large_page() -> Response:
 def _page(
     request: Request | None, status: int, message: str, problems: Sequence[str] = ()
 ) -> Response:
-    context: PageContext | None = getattr(request.state, "visit", None) if request else None
+    context: PageContext | None = getattr(request.state, "context", None) if request else None
     title = _TITLES.get(status, "That could not be done")
     frame = context.frame() if context else {}
     return render("error.html", status, **frame, heading=title, message=message, problems=problems)

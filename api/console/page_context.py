@@ -68,7 +68,7 @@ class PageContext:
         }
 
 
-async def _visit(request: Request, app: App) -> PageContext:
+async def _page_context(request: Request, app: App) -> PageContext:
     """Every page depends on this, so no form can go without its CSRF check."""
     secret = cookies.SESSION.read(request)
     context = await run_in_threadpool(_resume, request, app, secret)
@@ -89,7 +89,7 @@ def _resume(request: Request, app: Context, secret: str) -> PageContext:
     return PageContext(app, console, actor, bank, token, Fields(request.query_params))
 
 
-CurrentPage = Annotated[PageContext, Depends(_visit)]
+CurrentPage = Annotated[PageContext, Depends(_page_context)]
 
 
 def needs(permission: Permission) -> list[Any]:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.calculation import calculate
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.gathering import gather_evidence
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.policy_answer import PolicyAnswer, with_policy_answer
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.question import Clarification, Question, Reading
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.writing.template import draft_from_template
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Holdings

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from fd_advisor.advice.answer import Citation
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.citations import citation_for
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.explaining.assumptions import assumptions_of
@@ -12,6 +11,7 @@ from fd_advisor.advice.explaining.findings import findings_of
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.explaining.warnings import warnings_of
 from fd_advisor.advice.intent import intent_of
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.notices import UNAVAILABLE
 from fd_advisor.advice.pricing.comparison import break_even, ranked
 from fd_advisor.advice.pricing.eligibility import Eligibility

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from fd_advisor.advice.answer import Citation
-from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.wording import day
 from fd_advisor.catalog.bank import Product
 from fd_advisor.catalog.model import Sources, in_force

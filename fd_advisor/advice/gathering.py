@@ -1,9 +1,9 @@
 """The pricing steps that a job runs as activities, composed for everything else."""
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.calculation import calculate
 from fd_advisor.advice.citations import clauses_of
 from fd_advisor.advice.evidence import Evidence
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.rates import look_up_rates
 from fd_advisor.catalog.model import Sources

@@ -5,12 +5,12 @@ from decimal import Decimal
 from typing import ClassVar, Literal, Self, cast
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import PlannedOptions
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import Clarification, Facts, Question, question_models
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.wording import day
 from fd_advisor.catalog.bank import Product
 from fd_advisor.deposits.customer import Deposit

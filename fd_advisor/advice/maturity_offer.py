@@ -9,17 +9,17 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from fd_advisor.advice.answer import Answer, Option
-from fd_advisor.advice.brief import PlannedOptions
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.evidence import Evidence, Finding
 from fd_advisor.advice.gathering import gather_evidence
 from fd_advisor.advice.intents.compare import Compare
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.question import Clarification, Reading
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.search.deposit_finder import CandidateDeposit, DepositFinder
 from fd_advisor.advice.wording import day
 from fd_advisor.advice.writing.template import draft_from_template

@@ -5,13 +5,13 @@ from typing import TypeVar, cast
 from sqlalchemy import Connection
 
 from fd_advisor.advice.advise import notice_alone
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.calculation import calculate
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.gate import checked_answer
 from fd_advisor.advice.chosen_option import with_options_of
 from fd_advisor.advice.citations import clauses_of
 from fd_advisor.advice.consent import DECLINED, after_reply, reply_to_terms
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.briefing import plan_options
 from fd_advisor.advice.planning.follow_up import after_answer, after_question_back, completed_from
 from fd_advisor.advice.policy_answer import with_policy_answer

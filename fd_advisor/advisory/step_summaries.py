@@ -1,8 +1,8 @@
 """What Temporal's history shows of each step's audited output."""
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Evidence
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.pricing.rates import OptionRates
 from fd_advisor.advice.question import INCOMES, Clarification
 from fd_advisor.advisory import messages as steps

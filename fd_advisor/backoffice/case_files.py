@@ -8,8 +8,8 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
 from fd_advisor.access.actors import Actor, Permission
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.checking.recomputation import Difference, recompute
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.audit.trail import as_entry, field_of
 from fd_advisor.backoffice.messages import (
     AuditFinding,

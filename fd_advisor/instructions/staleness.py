@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.audit.store import audit
 from fd_advisor.catalog.messages import Pins
 from fd_advisor.catalog.model import Sources

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import StringConstraints, model_validator
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import PlannedOptions
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.question import LONGEST_MESSAGE, Clarification, ConversationState, Question
 from fd_advisor.catalog.messages import Pins
 from fd_advisor.platform.message import Message, version

@@ -1,4 +1,4 @@
-"""Commits errands and events with the record, and rings for the dispatcher afterwards."""
+"""The outbox: workflow calls and events, committed with the change that caused them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,7 +44,7 @@ class Outbox:
             after_commit(connection, partial(listener.queue_changed, caller))
 
     def start(self, connection: Connection, conversation_id: str, job_id: str) -> None:
-        """For a released job. It needs no errand: the sweep finds unended jobs."""
+        """For a released job. It needs no row here: the sweep finds unended jobs."""
         if listener := self.listener:
             after_commit(connection, partial(listener.job_may_start, conversation_id, job_id))
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.answer import Leg, Option, Rollover
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Evidence
 from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan, PlannedLeg
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.pricing.comparison import ranked
 from fd_advisor.advice.pricing.eligibility import eligibility_of, rate_for
 from fd_advisor.advice.pricing.rates import calendar_of

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from fd_advisor.advice.answer import Answer, CardVersion
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.checking.draft import draft_problems
 from fd_advisor.advice.checking.figures import figure_problems
 from fd_advisor.advice.citations import card_version_in, citation_for
 from fd_advisor.advice.evidence import Evidence
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.writing.draft import Draft
 from fd_advisor.advice.writing.layout import rendered, selected, with_citations
 from fd_advisor.catalog.model import Sources

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from pydantic import JsonValue
 
 from fd_advisor.advice.answer import Answer
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.citations import citation_for
 from fd_advisor.advice.gathering import gather_evidence
 from fd_advisor.advice.maturity_offer import OfferSummary, summary_of
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.catalog.model import Sources
 from fd_advisor.platform.errors import NotFound
 from fd_advisor.platform.values import Value

@@ -6,11 +6,11 @@ from datetime import date
 from decimal import Decimal
 
 from fd_advisor.advice.answer import BreakEven, Option
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.citations import card_row_id, clause_ids
 from fd_advisor.advice.pricing.eligibility import rate_for
 from fd_advisor.advice.pricing.pricer import Priced, Pricer
 from fd_advisor.advice.pricing.projection import ProjectedYear
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.bank import Product
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.money import format_money

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import CashNeed
 from fd_advisor.advice.search.best import best_plans

@@ -6,12 +6,12 @@ from decimal import Decimal
 from typing import Literal
 
 from fd_advisor.advice.answer import CardRow, EarlyClosure, Leg
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.citations import clause_ids
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
 from fd_advisor.advice.plan import Plan, PlannedLeg, Tranche
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.pricing.eligibility import rate_for

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.scenario import Scenario
 
 ITS = "my|the|that|this|deposit|ID|ki|pending|earlier|last*"
 _CANCELLING = (

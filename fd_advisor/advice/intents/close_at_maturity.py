@@ -3,10 +3,10 @@
 from datetime import date
 from typing import Literal
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
 from fd_advisor.advice.intents.cancel_instruction import ITS
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.wording import day
 from fd_advisor.deposits.customer import Deposit
 from fd_advisor.deposits.money import format_money

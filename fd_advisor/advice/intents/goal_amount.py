@@ -7,12 +7,12 @@ from functools import cache
 from typing import Literal
 
 from fd_advisor.advice.answer import Option
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import Intent
 from fd_advisor.advice.intents.quote import YIELDS
 from fd_advisor.advice.plan import Plan
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.notices import UNAVAILABLE
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.pricing.pricer import Pricer

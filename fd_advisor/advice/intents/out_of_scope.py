@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.scenario import Scenario
 
 OTHER_ASSETS = "stock|mutualfund|crypto|gold|sip|otherscheme|forex"
 _CAN_DO = (

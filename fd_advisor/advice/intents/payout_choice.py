@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.deposits.conventions import Payout

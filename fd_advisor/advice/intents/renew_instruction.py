@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import MOST_OPTIONS, Clarification

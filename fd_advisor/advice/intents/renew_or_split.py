@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import reduce
 from typing import Literal
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import HOW_MUCH, Intent
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import MOST_OPTIONS, Tenures
 from fd_advisor.deposits.tenure import Tenure

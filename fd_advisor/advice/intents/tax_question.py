@@ -3,12 +3,12 @@
 from typing import Literal
 
 from fd_advisor.advice.answer import Option, YearWorking
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.citations import clause_ids
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.explaining.income import income_in_words
 from fd_advisor.advice.explaining.priced_options import PricedOptions
 from fd_advisor.advice.intent import Intent
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.planner import Planner
 from fd_advisor.advice.question import Clarification
 from fd_advisor.catalog.bank import Product

@@ -1,8 +1,8 @@
 """From a question to the plans worth pricing, or to the one thing that must be asked first."""
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.intent import intent_of
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.intake import case_for
 from fd_advisor.advice.planning.notices import CannotPrice
 from fd_advisor.advice.planning.planner import Planner

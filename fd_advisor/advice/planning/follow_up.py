@@ -1,8 +1,8 @@
 """What a conversation carries from one job to the next."""
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.intent import intent_of
 from fd_advisor.advice.plan import Plan
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.question import INCOMES, Clarification, ConversationState, Question, Reading
 from fd_advisor.deposits.tenure import Tenure
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.intent import Intent, intent_of
 from fd_advisor.advice.planning.completeness import what_is_missing
 from fd_advisor.advice.planning.portion import with_portion_worked_out
 from fd_advisor.advice.planning.references import deposit_meant, product_meant
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
 from fd_advisor.advice.question import Clarification, Question
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.bank import Product
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Customer, Deposit, Holdings

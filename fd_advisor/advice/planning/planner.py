@@ -5,16 +5,16 @@ from datetime import date
 from decimal import ROUND_DOWN, Decimal
 from itertools import islice
 
-from fd_advisor.advice.brief import PlannedOptions
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan, PlannedLeg, Tranche
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
 from fd_advisor.advice.planning.option_names import names_in_turn, short_id, tenure_names
 from fd_advisor.advice.pricing.eligibility import eligibility_of
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.question import MOST_OPTIONS
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.advice.wording import day, how_often, listed
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.conventions import Payout

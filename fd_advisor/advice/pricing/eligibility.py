@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
-from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.bank import SeniorRule
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Customer

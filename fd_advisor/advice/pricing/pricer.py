@@ -8,13 +8,13 @@ from itertools import chain, groupby
 from typing import Self
 
 from fd_advisor.advice.answer import EarlyClosure, Leg, Option, Rollover, YearWorking
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.plan import Plan
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.projection import ProjectedLeg, Projection, Projector
 from fd_advisor.advice.pricing.rates import OptionRates, calendar_of
 from fd_advisor.advice.pricing.taxation import Taxation
 from fd_advisor.advice.pricing.yields import annual_yield
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.closure import Closure
 from fd_advisor.deposits.instruction import Instruction, NewDeposit, instruction_for

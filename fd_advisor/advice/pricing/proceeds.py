@@ -3,13 +3,13 @@
 from datetime import date
 from decimal import Decimal
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.intents.tax_question import TaxQuestion
 from fd_advisor.advice.plan import Plan, Tranche
 from fd_advisor.advice.pricing.eligibility import Eligibility
 from fd_advisor.advice.pricing.pricer import Pricer
 from fd_advisor.advice.pricing.rates import OptionRates
 from fd_advisor.advice.pricing.yearly_interest import terms_on_record, yearly_interest
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.customer import Deposit, Holdings
 from fd_advisor.tax.payer import Taxpayer

@@ -10,7 +10,6 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from fd_advisor.advice.answer import CardRow
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar, Tranche
 from fd_advisor.advice.pricing.eligibility import Eligibility, rate_for
 from fd_advisor.advice.pricing.rates import (
@@ -21,6 +20,7 @@ from fd_advisor.advice.pricing.rates import (
 )
 from fd_advisor.advice.pricing.taxation import Taxation
 from fd_advisor.advice.pricing.withholding import settle
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.deposits.closure import Closure, close_early
 from fd_advisor.deposits.interest import Schedule, TaxPeriod, build_schedule
 from fd_advisor.deposits.rate_card import (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.plan import Plan, PlannedLeg, ProductCalendar
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.model import Sources
 from fd_advisor.deposits.closure import needs_booking_card
 from fd_advisor.deposits.rate_card import Slab

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from functools import cache, cached_property
 
-from fd_advisor.advice.case import Scenario
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.catalog.bank import Product
 from fd_advisor.deposits.money import round_money
 from fd_advisor.platform.values import ZERO

@@ -7,9 +7,9 @@ from decimal import Decimal
 from heapq import nlargest
 from typing import NamedTuple
 
-from fd_advisor.advice.brief import PlannedOptions
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan, Tranche
+from fd_advisor.advice.planned_options import PlannedOptions
 from fd_advisor.advice.planning.availability import Availability
 from fd_advisor.advice.planning.notices import UNAVAILABLE, CannotPrice, unavailable
 from fd_advisor.advice.planning.option_names import names_in_turn, short_id

@@ -1,4 +1,4 @@
-"""The adviser's desk: customers, their deposits, and the advice that they were given."""
+"""What an adviser reads: customers, their deposits, and the advice that they were given."""
 
 from dataclasses import dataclass
 

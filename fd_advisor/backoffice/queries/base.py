@@ -1,4 +1,4 @@
-"""What the desks share."""
+"""What the console's queries share."""
 
 from dataclasses import dataclass
 
@@ -28,7 +28,7 @@ class ConsoleQueries:
     catalog_reader: CatalogReader
 
     def _reading(self, actor: Actor, permission: Permission) -> Connection:
-        """A desk shows every customer's cases, so no customer may use one."""
+        """The console shows every customer's cases, so no customer may use it."""
         actor.require(permission)
         if actor.customer_id:
             raise Forbidden("This is for the bank's staff.")

@@ -1,4 +1,4 @@
-"""Errands that were committed with the record, and that Temporal has yet to hear of."""
+"""Workflow calls that were committed with the record, and that Temporal has yet to hear of."""
 
 from sqlalchemy import Connection, delete, insert, select
 

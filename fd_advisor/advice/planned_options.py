@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Self
 
-from fd_advisor.advice.case import Scenario
 from fd_advisor.advice.evidence import Finding
 from fd_advisor.advice.plan import Plan
+from fd_advisor.advice.scenario import Scenario
 from fd_advisor.platform.values import Value
 
 
