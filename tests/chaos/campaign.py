@@ -42,7 +42,7 @@ class Outcome:
     @property
     def failures(self):
         """Jobs that ended as named failures, by step and reason."""
-        errors = (job["error"] for job in self.storage.jobs.values() if job["error"])
+        errors = (job["error"] for job in self.record.jobs.values() if job["error"])
         return Counter(f"{each['code']} in {each['step']}: {each['message']}" for each in errors)
 
     @property

@@ -13,7 +13,7 @@ def table(outcome):
 
 
 def _rows(outcome):
-    plan, record, strikes = outcome.plan, outcome.storage, outcome.strikes
+    plan, record, strikes = outcome.plan, outcome.record, outcome.strikes
     steps = Counter(entry["step"] for entries in record.audit.values() for entry in entries)
     phases = Counter(job["phase"].replace("_", " ") for job in record.jobs.values())
     states = Counter(each["state"].replace("_", " ") for each in record.renewals.values())

@@ -27,7 +27,7 @@ def outcome(cluster):
 
 def test_nothing_is_lost_wrong_out_of_order_or_booked_twice(outcome):
     assert outcome.problems == [], report.table(outcome)
-    assert (len(outcome.storage.jobs), len(outcome.storage.renewals)) == (60, 12)
+    assert (len(outcome.record.jobs), len(outcome.record.renewals)) == (60, 12)
     assert all(outcome.strikes[each] for each in ("worker", "API", "Temporal", "database"))
     assert outcome.bank_faults
     assert outcome.model_faults
@@ -125,11 +125,11 @@ PLANTED = {
 
 @pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: plant.__name__)
 def test_the_checker_finds_a_planted_fault(cluster, outcome, plant):
-    storage = deepcopy(outcome.storage)
+    record = deepcopy(outcome.record)
     logs = deepcopy(outcome.clients_log), deepcopy(outcome.bank_log)
     with psycopg.connect(cluster.database_url) as sql, sql.transaction(force_rollback=True):
         sql.execute("SET LOCAL session_replication_role = replica")  # No trigger objects.
-        plant(Evidence(sql, *logs, [*storage.jobs.values()], [*storage.renewals.values()]))
+        plant(Evidence(sql, *logs, [*record.jobs.values()], [*record.renewals.values()]))
         found = {kind for kind, _ in checker.check(sql, *logs, AUDIT_KEY)}
     assert PLANTED[plant] in found
 
