@@ -17,7 +17,7 @@ def clean_environment(**added):
 
 
 class Process:
-    def __init__(self, *arguments, module="fd_advisor.cli", env=None, log=None):
+    def __init__(self, *arguments, module="fd_advisor.cli", env=None, log=None, cwd=None):
         """Standard error is added to the file `log`, or else printed at the end."""
         self._log = log
         self._errors = log.open("a+") if log else tempfile.TemporaryFile("w+")  # noqa: SIM115
@@ -26,6 +26,7 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             env=env or clean_environment(),
+            cwd=cwd,
             text=True,
         )
 
