@@ -43,7 +43,7 @@ from fd_advisor.advice import intents
 intents.__path__.append(sys.argv[1])
 
 from api.console import labels
-from fd_advisor.adapters.claude.prompts import READ
+from fd_advisor.advisory.claude.prompts import READ
 from fd_advisor.advice.answer import Answer
 from tests.support.advice import ask
 from tests.support.conversation import converse

@@ -187,8 +187,8 @@ def test_refusals(content, error, words):
 def test_markdown_and_an_unused_index_load_no_heavy_library():
     script = """
 import sys
-from fd_advisor.adapters.policies.reader import read_policy
-from fd_advisor.adapters.policy_index.index import PolicyIndex
+from fd_advisor.catalog.policy_files.reader import read_policy
+from fd_advisor.catalog.policy_index.index import PolicyIndex
 read_policy(b"1.1 It is so.", "upload")
 PolicyIndex("any", "unused").close()
 print({"docx", "pdfplumber", "qdrant_client", "fastembed", "numpy"} & set(sys.modules))

@@ -110,7 +110,7 @@ def test_rate_takes_choices_and_shows_the_warnings_that_touch_it(rate):
 
 def test_a_csv_card_loads_no_slow_library(save):
     script = (
-        "import atexit, sys; from cli.main import main\n"
+        "import atexit, sys; from fd_advisor.cli.main import main\n"
         "slow = {'selectolax', 'babel', 'sqlalchemy', 'temporalio', 'lark'}\n"
         "atexit.register(lambda: print(sorted(slow & set(sys.modules)))); main()"
     )

@@ -104,6 +104,6 @@ def test_410_disables_the_webhook(deploy, receiver):
 @pytest.mark.parametrize(
     "url", ["http://bank.example/hook", "ftp://127.0.0.1/", "https://", "https://[/"]
 )
-def test_an_address_that_is_not_encrypted_is_refused(shared, url):
-    response = shared.bank.api("admin").post("/v1/webhooks", json={"url": url})
+def test_an_address_that_is_not_encrypted_is_refused(demo, url):
+    response = demo.api("admin").post("/v1/webhooks", json={"url": url})
     assert (response.status_code, response.json()["errors"][0]["field"]) == (422, "url")
