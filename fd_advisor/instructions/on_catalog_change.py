@@ -61,7 +61,7 @@ class RenewalsOnCatalog:
         return _contradicted(connection, documents, self.catalog_reader.sources_now(connection))
 
     def catalog_changed(self, connection: Connection) -> None:
-        for renewal_id, *_ in renewals.waiting(connection):
+        for renewal_id in renewals.waiting(connection):
             self.storage.outbox.send(
                 connection, WorkflowCall(workflow="renewal", subject_id=renewal_id)
             )

@@ -12,6 +12,8 @@ from fd_advisor.instructions.store import booked_deposits, renewals
 from fd_advisor.platform.outbox_messages import WorkflowCall
 from fd_advisor.storage import Storage
 
+_BATCH = 2000
+
 
 @dataclass(frozen=True)
 class RenewalsOnImport:
@@ -29,10 +31,16 @@ class RenewalsOnImport:
     def records_changed(
         self, connection: Connection, deposit_ids: Set[str], customer_ids: Set[str]
     ) -> None:
-        sources = self.catalog_reader.sources_now(connection)
-        update_estimates(connection, customer_ids & booked_deposits.holders(connection), sources)
-        for renewal_id, deposit_id, customer_id in renewals.waiting(connection):
-            if deposit_id in deposit_ids or customer_id in customer_ids:
-                self.storage.outbox.send(
-                    connection, WorkflowCall(workflow="renewal", subject_id=renewal_id)
-                )
+        sources, renewal_ids = self.catalog_reader.sources_now(connection), set[str]()
+        for batch in _batches(customer_ids):
+            update_estimates(connection, booked_deposits.holders_among(connection, batch), sources)
+            renewal_ids.update(renewals.waiting(connection, customer_ids=batch))
+        for batch in _batches(deposit_ids):
+            renewal_ids.update(renewals.waiting(connection, deposit_ids=batch))
+        for each in sorted(renewal_ids):
+            self.storage.outbox.send(connection, WorkflowCall(workflow="renewal", subject_id=each))
+
+
+def _batches(ids: Set[str]) -> list[list[str]]:
+    in_order = sorted(ids)
+    return [in_order[start : start + _BATCH] for start in range(0, len(in_order), _BATCH)]

@@ -1,5 +1,6 @@
 """The deposits that this service booked, each with the proceeds that it estimated for them."""
 
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -45,9 +46,10 @@ def with_no_estimate(connection: Connection, limit: int) -> list[str]:
     return list(connection.scalars(unestimated.order_by(booked.c.deposit_id).limit(limit)))
 
 
-def holders(connection: Connection) -> set[str]:
-    """The first holders of those that are active."""
-    return set(connection.scalars(_ACTIVE.with_only_columns(deposits.c.customer_id)))
+def holders_among(connection: Connection, customer_ids: Collection[str]) -> set[str]:
+    """Those who are the first holder of one that is active."""
+    holders = _ACTIVE.with_only_columns(deposits.c.customer_id)
+    return set(connection.scalars(holders.where(deposits.c.customer_id.in_(customer_ids))))
 
 
 def not_expected_in_an_export(connection: Connection, booked_after: datetime) -> set[str]:

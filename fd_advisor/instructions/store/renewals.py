@@ -93,12 +93,16 @@ def is_overdue(before: datetime) -> ColumnElement[bool]:
     return has_a_step & (renewals.c.due_since < before)
 
 
-def waiting(connection: Connection) -> list[tuple[str, str, str]]:
-    """The id, deposit and first holder of each that has not reached booking."""
-    found = select(renewals.c.id, renewals.c.deposit_id, deposits.c.customer_id).join(deposits)
-    return [
-        tuple(row) for row in connection.execute(found.where(renewals.c.state.in_(BEFORE_BOOKING)))
-    ]
+def waiting(
+    connection: Connection, *, deposit_ids: Collection[str] = (), customer_ids: Collection[str] = ()
+) -> list[str]:
+    """The ids of those before booking: all, or only of these deposits or first holders."""
+    found = select(renewals.c.id).where(renewals.c.state.in_(BEFORE_BOOKING))
+    if deposit_ids:
+        found = found.where(renewals.c.deposit_id.in_(deposit_ids))
+    if customer_ids:
+        found = found.join(deposits).where(deposits.c.customer_id.in_(customer_ids))
+    return list(connection.scalars(found))
 
 
 def settled_maturities(connection: Connection, ids: Collection[str]) -> dict[str, date]:
