@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 import structlog
 
+from fd_advisor.platform.sequences import batched
 from fd_advisor.runtime.logs import describe
 
 _POLL_SECONDS = 0.02
@@ -46,9 +47,8 @@ class ChangeWatcher:
         while self._waiters:
             pause = _POLL_SECONDS + _MORE_FOR_EACH_JOB * len(self._waiters)
             await asyncio.sleep(min(pause, _SLOWEST_POLL_SECONDS))
-            awaited = list(self._waiters)
-            for first in range(0, len(awaited), _MOST_IDS_A_QUERY):
-                await self._look_at(awaited[first : first + _MOST_IDS_A_QUERY])
+            for batch in batched(list(self._waiters), _MOST_IDS_A_QUERY):
+                await self._look_at(batch)
 
     async def _look_at(self, job_ids: list[str]) -> None:
         try:

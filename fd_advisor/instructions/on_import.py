@@ -10,6 +10,7 @@ from fd_advisor.catalog.reader import CatalogReader
 from fd_advisor.instructions.estimates import update_estimates
 from fd_advisor.instructions.store import booked_deposits, renewals
 from fd_advisor.platform.outbox_messages import WorkflowCall
+from fd_advisor.platform.sequences import batched
 from fd_advisor.storage import Storage
 
 _BATCH = 2000
@@ -32,15 +33,10 @@ class RenewalsOnImport:
         self, connection: Connection, deposit_ids: Set[str], customer_ids: Set[str]
     ) -> None:
         sources, renewal_ids = self.catalog_reader.sources_now(connection), set[str]()
-        for batch in _batches(customer_ids):
+        for batch in batched(sorted(customer_ids), _BATCH):
             update_estimates(connection, booked_deposits.holders_among(connection, batch), sources)
             renewal_ids.update(renewals.waiting(connection, customer_ids=batch))
-        for batch in _batches(deposit_ids):
+        for batch in batched(sorted(deposit_ids), _BATCH):
             renewal_ids.update(renewals.waiting(connection, deposit_ids=batch))
         for each in sorted(renewal_ids):
             self.storage.outbox.send(connection, WorkflowCall(workflow="renewal", subject_id=each))
-
-
-def _batches(ids: Set[str]) -> list[list[str]]:
-    in_order = sorted(ids)
-    return [in_order[start : start + _BATCH] for start in range(0, len(in_order), _BATCH)]

@@ -12,6 +12,7 @@ from fd_advisor.instructions.store.tables import renewals
 from fd_advisor.jobs.store import job_queue
 from fd_advisor.jobs.store.tables import jobs
 from fd_advisor.platform.outbox_messages import WorkflowCall
+from fd_advisor.platform.sequences import batched
 from fd_advisor.platform.store.tables import outbox
 from fd_advisor.webhooks.store.tables import deliveries
 
@@ -85,8 +86,8 @@ def states_of(connection: Connection, case_ids: Sequence[str]) -> dict[str, str]
     """Of the jobs, renewals and deliveries that exist. Their ids never collide."""
     return {
         case_id: state
-        for first in range(0, len(case_ids), _MOST_IDS_A_QUERY)
-        for query in _state_queries(case_ids[first : first + _MOST_IDS_A_QUERY])
+        for batch in batched(case_ids, _MOST_IDS_A_QUERY)
+        for query in _state_queries(batch)
         for case_id, state in connection.execute(query)
     }
 

@@ -19,6 +19,7 @@ from fd_advisor.customers.imports.instructions import Instructions
 from fd_advisor.customers.imports.plausibility import Fault, customer_faults, deposit_faults
 from fd_advisor.customers.store import customer_batches as batches
 from fd_advisor.customers.store import past_terms
+from fd_advisor.platform.sequences import batched
 from fd_advisor.platform.table_files.table import OnProgress
 
 _BATCH = 2000
@@ -65,8 +66,8 @@ class Comparison:
     ) -> None:
         done = 0
         for compare, ids in ((self._customers, customer_ids), (self._deposits, deposit_ids)):
-            for start in range(0, len(ids), _BATCH):
-                compare(batch := ids[start : start + _BATCH])
+            for batch in batched(ids, _BATCH):
+                compare(batch)
                 done += len(batch)
                 on_progress(done, len(customer_ids) + len(deposit_ids))
         self._problems.refuse_if_any()

@@ -10,6 +10,7 @@ from fd_advisor.customers.imports.merging import matured_terms
 from fd_advisor.customers.store import customer_batches as batches
 from fd_advisor.customers.store import past_terms
 from fd_advisor.platform.errors import InvalidInput
+from fd_advisor.platform.sequences import batched
 
 _OLDEST_EXPORT = timedelta(days=3)
 _BATCH = 2000
@@ -51,8 +52,8 @@ def deposits_to_mark(
 
 
 def mark_missing(connection: Connection, ids: Sequence[str], today: date) -> None:
-    for start in range(0, len(ids), _BATCH):
-        found = batches.find_deposits(connection, ids[start : start + _BATCH], lock=True).values()
+    for batch in batched(ids, _BATCH):
+        found = batches.find_deposits(connection, batch, lock=True).values()
         pairs = [
             (each, each | {"status": "missing"}) for each in found if each["status"] == "active"
         ]
